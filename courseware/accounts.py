@@ -1,0 +1,48 @@
+"""Accounts and their API tokens."""
+
+import hashlib
+import secrets
+from datetime import datetime
+
+from django.db import transaction
+from django.utils.crypto import get_random_string
+
+from courseware import audit
+from courseware.models import ApiToken, User
+from courseware.roles import Actor, require_administrator
+from courseware.validation import validate
+
+
+def find_account(login: str) -> User | None:
+    return User.objects.filter(username__iexact=login).first()
+
+
+def random_password() -> str:
+    """About 60 bits, with no two characters that look alike."""
+    return "-".join(get_random_string(4, "abcdefghjkmnpqrstuvwxyz23456789") for _ in range(3))
+
+
+def create_account(login: str, password: str) -> User:
+    user = User(username=login)
+    user.set_password(password)
+    validate(user)
+    user.save()
+    return user
+
+
+@transaction.atomic
+def issue_token(*, actor: Actor, user: User, now: datetime) -> str:
+    """Make an API token. Only its hash is stored, so this is the one chance to see it."""
+    require_administrator(actor)
+    key = secrets.token_hex(20)
+    ApiToken.objects.create(user=user, digest=_digest(key), created_at=now)
+    audit.record(actor, "issued token", user, course=None, at=now)
+    return key
+
+
+def owner_of_token(key: str) -> User | None:
+    return User.objects.filter(tokens__digest=_digest(key), is_active=True).first()
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()

@@ -1,0 +1,23 @@
+from datetime import datetime
+
+from django.db import transaction
+
+from courseware import audit
+from courseware.models import Course, Role
+from courseware.roles import Actor, require_administrator, require_role
+from courseware.validation import validate
+
+
+@transaction.atomic
+def save_course(*, actor: Actor, course: Course, now: datetime) -> Course:
+    """Make a course, which takes a site administrator, or store an instructor's changes to one."""
+    is_new = course.pk is None
+    if is_new:
+        require_administrator(actor)
+    else:
+        require_role(actor, course, Role.INSTRUCTOR)
+    validate(course)
+    course.save()
+    action = "created course" if is_new else "changed course"
+    audit.record(actor, action, course, course=course, at=now, slug=course.slug, time_zone=course.time_zone)
+    return course

@@ -1,0 +1,39 @@
+"""One-time links by which a person attaches a waiting seat to their own account."""
+
+from datetime import datetime, timedelta
+
+from django.core import signing
+from django.db import transaction
+from django.urls import reverse
+
+from courseware import audit
+from courseware.models import Enrollment, User
+from courseware.refusals import NotFound
+from courseware.validation import validate
+
+LIFETIME = timedelta(days=14)
+SALT = "courseware.invitations"
+
+
+def invitation_path(seat: Enrollment) -> str:
+    return reverse("invitation", args=[signing.dumps([seat.pk, seat.times_claimed], salt=SALT)])
+
+
+def invited_seat(token: str) -> Enrollment:
+    try:
+        pk, times_claimed = signing.loads(token, salt=SALT, max_age=LIFETIME)
+        waiting = Enrollment.objects.filter(user=None, dropped=False, times_claimed=times_claimed)
+        return waiting.select_related("course").select_for_update(of=["self"]).get(pk=pk)
+    except (signing.BadSignature, Enrollment.DoesNotExist):
+        raise NotFound("This invitation has expired or has been used. Ask your instructor for a new link.") from None
+
+
+@transaction.atomic
+def claim_seat(*, actor: User, token: str, now: datetime) -> Enrollment:
+    seat = invited_seat(token)
+    seat.user = actor
+    seat.times_claimed += 1
+    validate(seat)
+    seat.save()
+    audit.record(actor, "claimed seat", seat, course=seat.course, at=now)
+    return seat

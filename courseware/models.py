@@ -1,0 +1,138 @@
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Lower
+
+validate_slug = RegexValidator(
+    r"^[A-Za-z0-9][A-Za-z0-9_-]*\Z", "Use letters, digits, hyphens and underscores, and start with a letter or digit."
+)
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in available_timezones():
+        raise ValidationError(f"{name!r} is not a time zone. Use a name such as Europe/London or America/New_York.")
+
+
+class WrittenOnce(models.Model):
+    """A row that is a record of something that happened."""
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError(f"A {self._meta.verbose_name} is written once.")
+        super().save(*args, **kwargs)
+
+
+class User(AbstractUser):
+    class Meta:
+        verbose_name = "account"
+        # Sign-in ignores letter case, so two logins may not differ by it alone.
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"), name="one_account_per_login", violation_error_message="That login is taken."
+            )
+        ]
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        verbose_name = "API token"
+
+    def __str__(self) -> str:
+        return f"Token of {self.user}"
+
+
+class Course(models.Model):
+    slug = models.CharField(
+        max_length=64, unique=True, validators=[validate_slug], help_text="The course's name in addresses and commands."
+    )
+    title = models.CharField(max_length=200)
+    summary = models.CharField(max_length=300, blank=True, help_text="One sentence under the title.")
+    time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
+
+    class Meta:
+        ordering = ["title", "slug"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def local_time(self, moment: datetime) -> str:
+        """A moment as people in this course read it, with its zone named."""
+        local = moment.astimezone(ZoneInfo(self.time_zone))
+        return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
+
+
+class Role(models.TextChoices):
+    STUDENT = "student"
+    TA = "ta", "Teaching assistant"
+    INSTRUCTOR = "instructor"
+
+
+class Enrollment(models.Model):
+    """A seat in a course. Work belongs to the seat, which may still be waiting for its account."""
+
+    course = models.ForeignKey(Course, models.PROTECT, related_name="seats")
+    user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="seats", verbose_name="account")
+    role = models.CharField(max_length=16, choices=Role, default=Role.STUDENT)
+    name = models.CharField(max_length=200)
+    login = models.CharField(max_length=150, blank=True, help_text="As it should appear in exported grades.")
+    student_id = models.CharField("student ID", max_length=64, blank=True)
+    email = models.EmailField("e-mail", blank=True)
+    lms_id = models.CharField("LMS ID", max_length=128, blank=True)
+    dropped = models.BooleanField(default=False, help_text="Takes away access and the gradebook row. The work is kept.")
+    # Part of every invitation link, so that a link dies once it is used.
+    times_claimed = models.PositiveIntegerField(default=0, editable=False)
+
+    class Meta:
+        verbose_name = "enrolment"
+        ordering = ["name", "id"]
+        constraints = [
+            # A person's grade in a course must be one row.
+            models.UniqueConstraint(
+                fields=["course", "user"],
+                name="one_seat_per_account",
+                violation_error_message="That account already has a seat in this course.",
+            ),
+            # An export is matched to an LMS by login.
+            models.UniqueConstraint(
+                "course",
+                Lower("login"),
+                condition=~models.Q(login=""),
+                name="one_seat_per_login",
+                violation_error_message="Another seat in this course has that login.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.login})" if self.login and self.login != self.name else self.name
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != Role.STUDENT
+
+
+class AuditEntry(WrittenOnce):
+    course = models.ForeignKey(Course, models.PROTECT, null=True, related_name="+")
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    action = models.CharField(max_length=64)
+    subject = models.TextField()
+    details = models.JSONField(default=dict)
+    at = models.DateTimeField()
+
+    class Meta:
+        verbose_name_plural = "audit log"
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.action}: {self.subject}"

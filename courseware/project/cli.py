@@ -1,0 +1,25 @@
+"""The entry point behind `manage.py`, `./run COMMAND` and `baserate`."""
+
+import os
+import sys
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.db import Error as DatabaseError
+
+from courseware.refusals import Refusal
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "courseware.project.settings"
+    try:
+        # Django's own first look at the settings hides a bad one behind a later, unrelated error.
+        settings.INSTALLED_APPS  # noqa: B018
+        execute_from_command_line(sys.argv)
+    except (Refusal, ImproperlyConfigured, OSError, DatabaseError) as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(f"The database reported: {error}" if isinstance(error, DatabaseError) else str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,73 @@
+"""What the site reads from its environment. docs/operations.md lists the variables."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+PROJECT_DIR = Path(__file__).resolve().parent
+CHECKOUT = PROJECT_DIR.parent.parent
+IN_CHECKOUT = (CHECKOUT / "manage.py").is_file() and (CHECKOUT / "pyproject.toml").is_file()
+
+
+def data_dir() -> Path:
+    default = CHECKOUT / "data" if IN_CHECKOUT else Path("~/.local/share/baserate")
+    path = Path(os.environ.get("BASERATE_DATA_DIR") or default).expanduser().resolve()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"BASERATE_DATA_DIR: cannot use {path} ({error.strerror}).") from error
+    return path
+
+
+def secret_key(directory: Path) -> str:
+    if key := os.environ.get("BASERATE_SECRET_KEY"):
+        return key
+    path = directory / "secret-key"
+    if not path.exists():
+        # Linking a finished file lets exactly one of several starting processes choose the key.
+        with tempfile.NamedTemporaryFile("w", dir=directory) as draft:
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.fsync(draft.fileno())
+            try:
+                os.link(draft.name, path)
+            except FileExistsError:
+                return path.read_text()
+    return path.read_text()
+
+
+def database(directory: Path) -> dict:
+    if url := os.environ.get("DATABASE_URL"):
+        if not url.startswith(("postgres://", "postgresql://")):
+            raise ImproperlyConfigured("DATABASE_URL must start with postgresql://. Leave it unset for SQLite.")
+        try:
+            return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+        except ValueError as error:
+            raise ImproperlyConfigured("DATABASE_URL is not a valid address.") from error
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": directory / "baserate.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A deferred transaction that reads and then writes fails at once when another writer got in between.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            # FULL makes a commit survive a power cut, which "Saved" promises.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+def public_address() -> SplitResult | None:
+    url = os.environ.get("BASERATE_URL")
+    if not url:
+        return None
+    address = urlsplit(url)
+    if address.scheme not in ("http", "https") or not address.hostname or address.path.strip("/"):
+        raise ImproperlyConfigured(f"BASERATE_URL must look like https://labs.example.edu, not {url!r}.")
+    return address

@@ -1,0 +1,66 @@
+"""The web server behind `serve` and `demo`."""
+
+import os
+import socket
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import connections
+from django.urls import get_resolver
+from gunicorn.app.base import BaseApplication
+
+from courseware.project import static_files
+from courseware.refusals import Invalid
+
+DEFAULT_PORT = 8000
+# Python runs one thread of a process at a time. The others only keep a slow request from holding up saves.
+THREADS = 4
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise Invalid(f"Cannot listen on {host} port {port}: {error}. Choose another with --port.") from error
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+class Server(BaseApplication):
+    def __init__(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+        self.options = {
+            "bind": f"fd://{listener.detach()}",
+            "workers": min(os.cpu_count() or 1, 8),
+            "threads": THREADS,
+            "worker_class": "gthread",
+            "preload_app": True,
+            "keepalive": 5,
+            "graceful_timeout": 10,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "when_ready": lambda arbiter: on_ready(),
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIHandler:
+        # Import every page before the fork, so that workers share the memory and the first request is quick.
+        get_resolver().url_patterns  # noqa: B018
+        connections.close_all()
+        return WSGIHandler()
+
+
+def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Serve the site until the process is told to stop."""
+    if not settings.PUBLIC_ADDRESS and listener.getsockname()[0] not in ("127.0.0.1", "::1"):
+        # The operator asked to be reached over the network, and has not said by which name.
+        settings.ALLOWED_HOSTS = ["*"]
+    static_files.collect()
+    Server(listener, on_ready).run()

@@ -1,0 +1,14 @@
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+# Found here, not at start-up, so that a command which serves no page imports no numerics.
+admin.autodiscover()
+
+urlpatterns = [
+    path("admin/", admin.site.urls),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("", include("courseware.urls")),
+    path("", include("labs.urls")),
+    path("", include("grading.urls")),
+]
