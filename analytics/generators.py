@@ -1,0 +1,52 @@
+"""Tables made from a short description, so that a lab needs no data file beside it."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+
+class Generator(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    def columns(self) -> dict[str, NDArray]:
+        raise NotImplementedError
+
+
+class ScoreBands(Generator):
+    """Bands of equal size. Within each, scores rise in even steps and the positives are spread evenly."""
+
+    size: Annotated[int, Field(ge=1, le=10_000)]
+    upper: Annotated[list[float], Field(min_length=1, max_length=100)]
+    positives: list[Annotated[int, Field(ge=0)]]
+    lower: float = 0
+    band: str = "band"
+    score: str = "score"
+    label: str = "label"
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if len(self.positives) != len(self.upper):
+            raise ValueError("`positives` and `upper` need one entry for each band.")
+        if max(self.positives) > self.size:
+            raise ValueError("A band cannot hold more positives than its `size`.")
+        if (np.diff([self.lower, *self.upper]) <= 0).any():
+            raise ValueError("`upper` must rise from band to band, starting above `lower`.")
+        if len({self.band, self.score, self.label}) < 3:
+            raise ValueError("`band`, `score` and `label` must be three different names.")
+        return self
+
+    def columns(self) -> dict[str, NDArray]:
+        edges, place = np.array([self.lower, *self.upper]), np.arange(self.size + 1)
+        scores = edges[:-1, None] + np.diff(edges)[:, None] * place[1:] / self.size
+        positives_so_far = np.array(self.positives)[:, None] * place // self.size
+        return {
+            self.band: np.repeat(np.arange(1.0, len(edges)), self.size),
+            # Rounded, so that a score which should equal a threshold does.
+            self.score: scores.round(10).ravel(),
+            self.label: np.diff(positives_so_far).ravel().astype(np.float64),
+        }
+
+
+GENERATORS: dict[str, type[Generator]] = {"score_bands": ScoreBands}
