@@ -1,0 +1,135 @@
+"""Finding a person's attempt at a lab, and holding it while it is written."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from courseware import audit
+from courseware.models import Course, Enrollment, Role, User
+from courseware.refusals import Forbidden, Invalid, NotFound, OtherAccount
+from courseware.roles import Actor, course_for, seat_in
+from labs.blocks import base
+from labs.blocks.base import Question
+from labs.models import Attempt, Lab, Run
+from labs.versions import document_of
+from labs.work import Work
+
+RUN_FIELDS = ("block", "value", "identity", "result", "feedback")
+
+
+@dataclass(frozen=True)
+class Address:
+    course: str
+    lab: str
+    attempt_key: str | None = None
+    """The attempt that a page was drawn for. Its writes must not land in whoever has signed in since."""
+
+
+def lab_for(actor: Actor, address: Address, *roles: Role) -> Lab:
+    return _lab_in(course_for(actor, address.course, *roles), address)
+
+
+def attempt_for(actor: User, address: Address, now: datetime) -> Attempt:
+    """The actor's own attempt, begun now if there is none."""
+    if not (attempt := _find(_attempts(), actor, address)):
+        _begin(actor, address, now)
+        return attempt_for(actor, address, now)
+    return attempt
+
+
+@contextmanager
+def holding(actor: User, address: Address, now: datetime) -> Iterator[Attempt]:
+    """A transaction that holds the actor's attempt, so that its writes and its closing happen one at a time.
+
+    Ask `access_to` inside it, and update the attempt's row at most once: PostgreSQL rechecks foreign keys on a
+    second update, and would then wait for the lab's row, which a lock holds while it waits for this one.
+    """
+    while True:
+        with transaction.atomic():
+            if attempt := _find(_attempts().select_for_update(of=["self"]), actor, address):
+                yield attempt
+                return
+        # Committed on its own, so that a lock which races the first write finds a row to wait for.
+        _begin(actor, address, now)
+
+
+def hold_lab(lab: Lab) -> None:
+    """Take the lab's row, which makes other locks, releases and new attempts wait, and reread its release."""
+    lab.released_at = Lab.objects.select_for_update().values_list("released_at", flat=True).get(pk=lab.pk)
+
+
+def hold_class(lab: Lab, seat: Enrollment | None = None) -> list[Attempt]:
+    """Hold the lab and its students' attempts, or one student's, until the transaction ends."""
+    hold_lab(lab)
+    held = lab.attempts.filter(seat__role=Role.STUDENT).select_related("seat", "version").defer("version__source")
+    return list((held.filter(seat=seat) if seat else held).select_for_update(of=["self"]).order_by("pk"))
+
+
+def work_of(attempt: Attempt) -> Work:
+    return works_of([attempt])[attempt.pk]
+
+
+def works_of(attempts: Sequence[Attempt]) -> dict[int, Work]:
+    """Each attempt's work by its id, in one query."""
+    runs: dict[int, list[base.Run]] = defaultdict(list)
+    rows = Run.objects.filter(attempt__in=attempts).order_by("attempt_id", "number")
+    for attempt_id, *fields in rows.values_list("attempt_id", *RUN_FIELDS):
+        runs[attempt_id].append(base.Run(*fields))
+    return {a.pk: Work(document_of(a.version), a.answers, runs[a.pk], a.hints_shown, a.gates_passed) for a in attempts}
+
+
+def question_in(attempt: Attempt, id: str) -> Question:
+    """A question that the student has reached."""
+    document = document_of(attempt.version)
+    if id not in document.questions:
+        raise Invalid(f"This lab has no question {id[:64]!r}.")
+    if document.gates_above[id] > attempt.gates_passed:
+        raise Forbidden(f"`{id}` is behind a gate. Finish the steps above it first.", block=id)
+    return document.questions[id]
+
+
+def answerable(work: Work, question: Question) -> Question:
+    if waits := work.waits_for(question):
+        raise Forbidden(f"`{question.id}` needs an answer to `{waits[0].id}` first.", block=question.id)
+    return question
+
+
+def restart_trial(*, actor: User, address: Address, now: datetime) -> None:
+    """Throw away a member of staff's own trial, so that they meet the live version afresh."""
+    with holding(actor, address, now) as attempt:
+        if not (attempt.is_trial and attempt.seat.is_staff):
+            raise Forbidden("Only a trial by staff can be started again.")
+        audit.record(actor, "restarted trial", attempt.lab, course=attempt.lab.course, at=now)
+        attempt.delete()
+
+
+def _attempts() -> QuerySet[Attempt]:
+    return Attempt.objects.select_related("seat", "lab__course", "version").defer("version__source")
+
+
+def _find(attempts: QuerySet[Attempt], actor: User, address: Address) -> Attempt | None:
+    own = attempts.filter(
+        seat__user=actor, seat__dropped=False, lab__course__slug=address.course, lab__slug=address.lab
+    )
+    attempt = next(iter(own), None)
+    if address.attempt_key and address.attempt_key != (attempt and attempt.key):
+        raise OtherAccount("This page belongs to another sign-in.")
+    return attempt
+
+
+def _begin(actor: User, address: Address, now: datetime) -> None:
+    seat = seat_in(actor, address.course)
+    lab = _lab_in(seat.course, address)
+    begun = {"version_id": lab.version_id, "is_trial": seat.is_staff, "started_at": now}
+    Attempt.objects.get_or_create(seat=seat, lab=lab, defaults=begun)
+
+
+def _lab_in(course: Course, address: Address) -> Lab:
+    if lab := course.labs.filter(slug=address.lab).first():
+        return lab
+    raise NotFound("This course has no such lab.")

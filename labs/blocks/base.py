@@ -1,0 +1,214 @@
+"""What every block type provides."""
+
+import json
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+from pydantic import Field
+
+from courseware.refusals import Invalid
+from labs.blocks.ladder import Ladder
+from labs.format.schema import Formula, Name, Points, Schema, Text, Tone
+from labs.formulas.scope import Scope
+from labs.formulas.values import NotYet, Value
+from labs.problems import Problem
+
+Result = Literal["right", "wrong", "unreadable", "recorded"]
+Facts = dict[str, Callable[[], Value]]
+# A bound on what one student can store, far above what anyone needs.
+MAX_RUNS = 1_500
+
+
+@dataclass(frozen=True)
+class Run:
+    """One evaluated try. An unreadable one is answered but never kept."""
+
+    block: str
+    value: Any
+    identity: str
+    """The same for any two ways of writing one input."""
+    result: Result
+    feedback: str
+
+
+class Sample(NamedTuple):
+    value: Any
+    result: Result
+
+
+class Status(NamedTuple):
+    """A line in the outline and the hand-in list. `good` means done, and `now` means started."""
+
+    tone: Tone | Literal["now"]
+    note: str
+
+
+class Response(NamedTuple):
+    tone: Tone
+    html: str
+
+
+class Block(Schema):
+    kind: ClassVar[str]
+    waits: ClassVar[bool] = True
+    """Whether the block stays hidden until each block that it reads has a run."""
+    looks_ahead: ClassVar[tuple[str, ...]] = ()
+    """The keys whose formulas may read later blocks."""
+
+    id: Name = ""
+    needs: list[Name] = []
+    let: dict[Name, Formula] = {}
+    aside: Text | None = None
+
+    @property
+    def fixed_let(self) -> Mapping[str, Formula]:
+        """The names in `let` that no control moves."""
+        return self.let
+
+    def own_names(self) -> set[str]:
+        return set()
+
+    def public(self, scope: Scope) -> dict[str, Any]:
+        """All that a student may see before answering. Pages and the API get nothing else of a block."""
+        return {"aside": self.aside.html(scope) if self.aside else ""}
+
+    def faults(self, scope: Scope) -> Iterator[Problem]:
+        """What evaluates without error and would still fail a student."""
+        return iter(())
+
+
+class Question(Block):
+    """A block that takes an answer."""
+
+    id: Name
+    title: Text | None = None
+    prompt: Text | None = None
+    points: Points = Points(0)
+    required: bool = False
+    tries: Annotated[int, Field(ge=1, le=MAX_RUNS)] | None = None
+    hints: Ladder | None = None
+
+    @property
+    def counted(self) -> list[str]:
+        """The blocks whose runs open this one's hints."""
+        return (self.hints.counts or [self.id]) if self.hints else []
+
+    @property
+    def inputs_possible(self) -> float:
+        return math.inf
+
+    @property
+    def most_runs(self) -> float:
+        return min(self.tries or MAX_RUNS, self.inputs_possible)
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether running it is part of the task, whatever the rest of the lab needs."""
+        return True
+
+    @property
+    def has_secret_key(self) -> bool:
+        """Whether seeing its solution would let a student gain points."""
+        return bool(self.points)
+
+    def has_try_left(self, runs: Sequence[Run]) -> bool:
+        return len(runs) < (self.tries or MAX_RUNS)
+
+    def is_final(self, runs: Sequence[Run]) -> bool:
+        """Whether even the draft can no longer change."""
+        return False
+
+    def public(self, scope: Scope) -> dict[str, Any]:
+        prompt = self.prompt.html(scope) if self.prompt else ""
+        return {
+            **super().public(scope),
+            "title": self.title.html(scope) if self.title else prompt,
+            "prompt": prompt,
+            "points": float(self.points),
+            "required": self.required,
+            "tries": self.tries,
+        }
+
+    def clean(self, value: Any) -> Any:
+        """The value as it is stored. Raises `Invalid` where it has the wrong shape."""
+        raise NotImplementedError
+
+    def evaluate(self, value: Any, scope: Scope) -> Run:
+        """Judge a cleaned value."""
+        raise NotImplementedError
+
+    def samples(self, scope: Scope) -> list[Sample]:
+        """Answers with their known results, the best first."""
+        raise NotImplementedError
+
+    def facts(self, runs: Sequence[Run], scope: Callable[[], Scope]) -> Facts:
+        """What later formulas can read of this block, beside `done` and `runs`."""
+        return {"answer": lambda: latest(runs).value}
+
+    def earns(self, draft: Any, runs: Sequence[Run], scope: Scope) -> bool | None:
+        """Whether the points are earned. None leaves it to a person."""
+        return was_right(runs)
+
+    def counted_answer(self, draft: Any, runs: Sequence[Run]) -> Any:
+        """The answer that a score rests on: a right run, else the draft while a try remains, else the last run."""
+        right = [run.value for run in runs if run.result == "right"]
+        return right[0] if right else draft if self.has_try_left(runs) else runs[-1].value
+
+    def is_answered(self, draft: Any, runs: Sequence[Run]) -> bool:
+        return bool(runs) or bool(draft.strip() if isinstance(draft, str) else draft)
+
+    def status(self, draft: Any, runs: Sequence[Run]) -> Status:
+        if was_right(runs):
+            return Status("good", "Right")
+        if runs:
+            return Status("bad", "Not right yet" if self.has_try_left(runs) else "Not right, no tries left")
+        return Status("now", "Not checked") if self.is_answered(draft, runs) else Status("plain", "Not answered")
+
+    def response(self, runs: Sequence[Run], scope: Scope) -> Response:
+        """What stands under the block once it has a run."""
+        tones: dict[Result, Tone] = {"right": "good", "wrong": "bad"}
+        return Response(tones.get(runs[-1].result, "plain"), runs[-1].feedback)
+
+    def describe(self, value: Any, scope: Scope) -> str:
+        """An answer as HTML."""
+        return escape(value)
+
+    def solution(self, scope: Scope) -> str:
+        """The key and its explanation as HTML, for staff and for students once it is released."""
+        return ""
+
+    def run(self, value: Any, result: Result, feedback: str, *, meaning: Any = None) -> Run:
+        return Run(self.id, value, json.dumps(value if meaning is None else meaning, sort_keys=True), result, feedback)
+
+    def refuse(self, message: str) -> Invalid:
+        return Invalid(message, block=self.id)
+
+    def clean_text(self, value: Any, limit: int) -> str:
+        if not isinstance(value, str):
+            raise self.refuse(f"The answer to `{self.id}` must be text.")
+        if len(value) > limit:
+            raise self.refuse(f"This answer has {len(value):,} characters, and the limit is {limit:,}.")
+        if "\0" in value or value.encode(errors="ignore").decode() != value:
+            raise self.refuse("This answer holds a character that is not text. Type it again without pasting.")
+        return value
+
+
+def latest(runs: Sequence[Run]) -> Run:
+    if not runs:
+        raise NotYet
+    return runs[-1]
+
+
+def was_right(runs: Sequence[Run]) -> bool:
+    return any(run.result == "right" for run in runs)
+
+
+def holds_yet(condition: Formula, scope: Scope) -> bool:
+    """A condition on an answer that has not been given does not hold."""
+    try:
+        return condition.holds(scope)
+    except NotYet:
+        return False

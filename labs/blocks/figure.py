@@ -1,0 +1,66 @@
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from labs import frames
+from labs.bench import Bench, Position
+from labs.blocks.base import Block
+from labs.blocks.verdicts import Verdict, verdict_for
+from labs.formulas.scope import Scope
+from labs.problems import Problem
+from labs.views import AnyView
+
+
+class Figure(Block):
+    """Views and a verdict, with nothing to move. `explore` adds the controls."""
+
+    kind = "figure"
+
+    show: Annotated[list[AnyView], Field(max_length=12)] = []
+    verdicts: Annotated[list[Verdict], Field(max_length=50)] = []
+
+    @model_validator(mode="after")
+    def _shows_something(self) -> Self:
+        if not self.show and not self.verdicts:
+            raise ValueError("This block shows nothing. Give it `show` or `verdicts`.")
+        return self
+
+    def bench(self, scope: Scope) -> Bench:
+        return Bench(scope, {}, {})
+
+    def frame(self, at: Position) -> frames.Frame:
+        verdict = verdict_for(self.verdicts, at.scope)
+        return {
+            "views": [view.frame(at) for view in self.show],
+            "verdict": {"tone": verdict.tone, "say": verdict.say.html(at.scope)}
+            if verdict
+            else {"tone": "plain", "say": ""},
+        }
+
+    def public(self, scope: Scope) -> dict[str, Any]:
+        bench = self.bench(scope)
+        return {
+            **super().public(scope),
+            "views": [{"kind": view.kind, "wide": view.wide} for view in self.show],
+            "has_verdict": bool(self.verdicts),
+            "frame": self.frame(bench.at(bench.start)),
+        }
+
+    def faults(self, scope: Scope) -> Iterator[Problem]:
+        bench = self.bench(scope)
+        for setting in bench.to_check():
+            at = bench.at(setting)
+            where = f" where {at}" if setting else ""
+            try:
+                self.inspect(at)
+            except Problem as problem:
+                yield Problem(problem.line, f"{problem} This happens{where}." if where else str(problem))
+                return
+            if self.verdicts and not verdict_for(self.verdicts, at.scope):
+                yield Problem(self.verdicts[-1].line, f"No verdict applies{where}. End with one that has no `when`.")
+                return
+
+    def inspect(self, at: Position) -> None:
+        """Evaluate all that a student would meet at one setting."""
+        self.frame(at)

@@ -1,0 +1,1 @@
+"""A lab file, from text to a checked `Document`. docs/labs.md is the reference."""

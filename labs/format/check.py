@@ -1,0 +1,84 @@
+"""Plays a lab through with sample answers, to find what would go wrong in front of a student."""
+
+from collections.abc import Iterator
+
+from labs.blocks.base import Block, Question, Sample
+from labs.blocks.gate import Gate
+from labs.format.document import Document
+from labs.format.parser import collecting, parse
+from labs.formulas.scope import Scope
+from labs.problems import BrokenLab, Problem
+from labs.work import Work
+
+MAX_PLAYS = 12
+
+
+def checked(source: str) -> Document:
+    """Read a lab and run every check on it."""
+    lab, problems = parse(source), list[Problem]()
+    with collecting(problems):
+        front = lab.front
+        for text in filter(None, [front.summary, front.prerequisites, front.marked, *front.objectives]):
+            text.html(Scope(lab.scope.names))
+    problems.extend(_unreachable_rungs(lab))
+    player = Player(lab, problems)
+    for turn in range(MAX_PLAYS):
+        if turn < player.turns_needed and not problems:
+            player.play(turn)
+    if problems:
+        raise BrokenLab(problems)
+    return lab
+
+
+class Player:
+    """On turn n every question gets its nth sample, so that later blocks meet each earlier answer."""
+
+    def __init__(self, lab: Document, problems: list[Problem]) -> None:
+        self.lab, self.problems, self.turns_needed = lab, problems, 1
+        self._samples: dict[tuple, list[Sample]] = {}
+
+    def play(self, turn: int) -> None:
+        work = Work(self.lab)
+        for block in self.lab.blocks.values():
+            with collecting(self.problems):
+                if isinstance(block, Gate) and not block.is_open(work.scope(block)):
+                    # A student puts their answers right before going on.
+                    for id in self.lab.inputs[block.id]:
+                        work = self._answer(work, self.lab.questions[id], 0)
+                if not work.waits_for(block):
+                    self._inspect(work, block)
+                    work = self._answer(work, block, turn) if isinstance(block, Question) else work
+        for question in self.lab.questions.values():
+            with collecting(self.problems):
+                if runs := work.runs_of(question.id):
+                    question.response(runs, work.scope(question))
+
+    def _inspect(self, work: Work, block: Block) -> list[Sample]:
+        key = (block.id, work.fingerprint(block))
+        if key not in self._samples:
+            self._samples[key] = []
+            scope = work.scope(block)
+            block.public(scope)
+            self.problems.extend(block.faults(scope))
+            if isinstance(block, Question):
+                block.solution(scope)
+                for rung in block.hints.rungs if block.hints else ():
+                    rung.say.html(scope)
+                self._samples[key] = block.samples(scope)
+        return self._samples[key]
+
+    def _answer(self, work: Work, question: Question, turn: int) -> Work:
+        samples = [] if work.waits_for(question) else self._inspect(work, question)
+        readable = [sample for sample in samples if sample.result != "unreadable"]
+        if not readable:
+            return work
+        self.turns_needed = max(self.turns_needed, len(readable))
+        return work.with_run(question.evaluate(readable[turn % len(readable)].value, work.scope(question)))
+
+
+def _unreachable_rungs(lab: Document) -> Iterator[Problem]:
+    for question in lab.questions.values():
+        most = sum(lab.questions[id].most_runs for id in question.counted)
+        for rung in question.hints.rungs if question.hints else ():
+            if rung.after > most:
+                yield Problem(rung.line, f"This hint opens after {rung.after} runs, but at most {most:g} are possible.")

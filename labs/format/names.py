@@ -1,0 +1,64 @@
+"""Checks that every name in a lab means exactly one thing, and is defined before it is used."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from labs.blocks.base import Block, Question
+from labs.format.document import FrontMatter
+from labs.format.schema import formulas_in
+from labs.formulas.compiler import Formula
+from labs.problems import Problem, unknown
+
+
+def check(front: FrontMatter, blocks: list[Block]) -> Iterator[Problem]:
+    questions = {block.id for block in blocks if isinstance(block, Question)}
+    known, ids = set(front.data), set[str]()
+    yield from _lets(front.let, known, questions)
+    yield from _uses(front, known, questions)
+    for block in blocks:
+        if block.id in ids or block.id in known:
+            yield _taken(block.line, block.id)
+        yield from _block(block, known, questions)
+        ids.add(block.id)
+        known |= {block.id} & questions
+
+
+def _block(block: Block, known: set[str], questions: set[str]) -> Iterator[Problem]:
+    for name in block.needs:
+        if name not in questions & known:
+            yield Problem(block.line, _missing("block", name, questions & known, questions))
+    for name in block.counted if isinstance(block, Question) else ():
+        if name not in questions:
+            yield Problem(block.line, unknown("block", name, questions))
+    yield from (_taken(block.line, name) for name in block.own_names() if name in known | questions)
+    local = known | block.own_names()
+    yield from _lets(block.let, local, questions)
+    for field, part in block:
+        yield from _uses(part, local | questions if field in block.looks_ahead else local, questions)
+
+
+def _lets(let: Mapping[str, Formula], known: set[str], questions: set[str]) -> Iterator[Problem]:
+    """Check each `let` against those above it, adding it to `known`."""
+    for name, formula in let.items():
+        yield from _uses(formula, known, questions | let.keys())
+        if name in known or name in questions:
+            yield _taken(formula.line, name)
+        known.add(name)
+
+
+def _uses(part: Any, known: set[str], later: set[str]) -> Iterator[Problem]:
+    for formula in formulas_in(part):
+        for name in formula.names - known:
+            yield Problem(formula.line, _missing("name", name, known, later))
+
+
+def _missing(kind: str, name: str, known: Iterable[str], later: set[str]) -> str:
+    return (
+        f"`{name}` is not defined yet: only what stands above can be read."
+        if name in later
+        else unknown(kind, name, known)
+    )
+
+
+def _taken(line: int, name: str) -> Problem:
+    return Problem(line, f"The name `{name}` is already taken. Choose another.")

@@ -1,0 +1,138 @@
+"""The functions that formulas can call. To add one, write it here and list it in FUNCTIONS."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from analytics import metrics
+from labs.formulas.operators import whole
+from labs.formulas.values import Table, Value, column, condition, is_text, kind_of, number, numeric, same_length
+
+MAX_STEPS = 100_000
+
+
+def _elementwise(operation: Callable[[Value], Value]) -> Callable[[Value], Value]:
+    return lambda x: operation(numeric(x))
+
+
+def _pairwise(operation: Callable[[Value, Value], Value]) -> Callable[[Value, Value], Value]:
+    def apply(a: Value, b: Value) -> Value:
+        same_length(a, b)
+        return operation(numeric(a), numeric(b))
+
+    return apply
+
+
+def _summary(operation: Callable[[np.ndarray], Value]) -> Callable[[Value], Value]:
+    def apply(values: Value) -> Value:
+        numbers = numeric(column(values))
+        if not len(numbers):
+            return metrics.Undefined("there are no rows")
+        return metrics.Undefined("a value is undefined") if np.isnan(numbers).any() else operation(numbers)
+
+    return apply
+
+
+def _by_group(operation: np.ufunc) -> Callable[[Value, Value], Value]:
+    def apply(values: Value, groups: Value) -> Value:
+        same_length(column(values), column(groups))
+        order = np.argsort(groups, kind="stable")
+        _, starts = np.unique(groups[order], return_index=True)
+        return operation.reduceat(numeric(values)[order], starts)
+
+    return apply
+
+
+def count(rows: Value) -> int:
+    return len(rows if isinstance(rows, Table) else column(rows))
+
+
+def count_by(groups: Value) -> Value:
+    return np.unique(column(groups), return_counts=True)[1]
+
+
+def rounded(x: Value, places: Value = 0.0) -> Value:
+    """Halves go away from zero, as they do by hand."""
+    scale = np.power(10.0, whole(places))
+    return np.trunc(np.round(numeric(x) * scale, 9) + np.copysign(0.5, numeric(x))) / scale
+
+
+def where(test: Value, yes: Value, no: Value) -> Value:
+    same_length(test, yes, no)
+    if is_text(yes) and is_text(no):
+        return np.where(condition(test), np.asarray(yes, dtype=object), np.asarray(no, dtype=object))
+    return np.where(condition(test), numeric(yes), numeric(no))
+
+
+def steps(first: Value, last: Value, step: Value = 1.0) -> Value:
+    gaps = np.floor(np.round(np.divide(number(last) - number(first), number(step)), 9))
+    if not 0 <= gaps < MAX_STEPS:
+        raise ValueError(f"steps() makes from 1 to {MAX_STEPS:,} values.")
+    # Rounded, so that the third step of 0.1 is 0.3 and still catches a score of 0.3.
+    return np.round(first + step * np.arange(gaps + 1), 10)
+
+
+def bins(values: Value, edges: Value) -> Value:
+    cuts = numeric(column(edges))
+    if not (np.diff(cuts) > 0).all():
+        raise ValueError("The edges of bins() must rise.")
+    return np.where(np.isnan(numeric(values)), np.nan, np.searchsorted(cuts, values))
+
+
+def sweep(labels: Value, scores: Value, positive: Any = "high") -> Value:
+    return metrics.sweep(numeric(column(labels)), numeric(column(scores)), positive=positive)
+
+
+def at(swept: Value, threshold: Value) -> Value:
+    if not isinstance(swept, metrics.Sweep):
+        raise ValueError(f"at() reads a sweep, not {kind_of(swept)}.")
+    return swept.at_each(numeric(threshold)) if isinstance(threshold, np.ndarray) else swept.at(number(threshold))
+
+
+def confusion(labels: Value, scores: Value, threshold: Value, positive: Any = "high") -> Value:
+    if isinstance(threshold, np.ndarray):
+        return at(sweep(labels, scores, positive), threshold)
+    return metrics.confusion(numeric(column(labels)), numeric(column(scores)), number(threshold), positive=positive)
+
+
+def cost(matrix: Value, *, fp: Value, fn: Value) -> Value:
+    if not isinstance(matrix, metrics.Confusion):
+        raise ValueError(f"cost() reads a confusion matrix, not {kind_of(matrix)}.")
+    return matrix.cost(fp=number(fp), fn=number(fn))
+
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "abs": _elementwise(np.abs),
+    "all": lambda tests: np.all(condition(tests)),
+    "any": lambda tests: np.any(condition(tests)),
+    "argmax": _summary(np.argmax),
+    "argmin": _summary(np.argmin),
+    "at": at,
+    "bins": bins,
+    "ceil": _elementwise(np.ceil),
+    "confusion": confusion,
+    "cost": cost,
+    "count": count,
+    "count_by": count_by,
+    "cumsum": lambda values: np.cumsum(numeric(column(values))),
+    "defined": _elementwise(np.isfinite),
+    "exp": _elementwise(np.exp),
+    "floor": _elementwise(np.floor),
+    "log": _elementwise(np.log),
+    "max": _summary(np.max),
+    "max_by": _by_group(np.maximum),
+    "maximum": _pairwise(np.maximum),
+    "mean": _summary(np.mean),
+    "min": _summary(np.min),
+    "min_by": _by_group(np.minimum),
+    "minimum": _pairwise(np.minimum),
+    "round": rounded,
+    "sqrt": _elementwise(np.sqrt),
+    "steps": steps,
+    "sum": lambda values: np.sum(numeric(column(values))),
+    "sum_by": _by_group(np.add),
+    "sweep": sweep,
+    "unique": lambda values: np.unique(column(values)),
+    "where": where,
+}

@@ -1,0 +1,135 @@
+"""What a formula can hold. Every number is a float, and NaN is undefined."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analytics.metrics import Confusion, Sweep
+from labs.problems import unknown
+
+Value = Any
+
+CONFUSION_FIELDS = (
+    *("tp", "fp", "fn", "tn", "n", "positives", "negatives", "flagged"),
+    *("accuracy", "precision", "recall", "tpr", "fpr", "specificity", "f1"),
+)
+SWEEP_FIELDS = (*CONFUSION_FIELDS, "thresholds", "roc_auc", "average_precision")
+
+
+class NotYet(Exception):
+    """A formula read the answer to a block that has no run."""
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Mapping[str, np.ndarray]
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+
+@dataclass(frozen=True)
+class Record:
+    """Named values that are computed only when read."""
+
+    fields: Mapping[str, Callable[[], Value]]
+
+
+def field_of(owner: Value, name: str) -> Value:
+    """`owner.name`, for the listed names only: a formula never reaches a Python attribute of its own choosing."""
+    names: Any
+    if isinstance(owner, Confusion):
+        if name in (names := SWEEP_FIELDS if isinstance(owner, Sweep) else CONFUSION_FIELDS):
+            return settled(getattr(owner, name))
+    elif isinstance(owner, Table):
+        if name in (names := owner.columns):
+            return owner.columns[name]
+    elif isinstance(owner, Record):
+        if name in (names := owner.fields):
+            return settled(owner.fields[name]())
+    else:
+        raise ValueError(f"{kind_of(owner).capitalize()} has no `.{name}`.")
+    raise ValueError(unknown("column" if isinstance(owner, Table) else "field", name, names))
+
+
+def settled(value: Value) -> Value:
+    """A result of numpy's as a formula's own: plain scalars, float columns, and no infinity."""
+    if isinstance(value, np.ndarray) and value.ndim:
+        if value.dtype.kind in "iu":
+            return value.astype(np.float64)
+        return np.where(np.isinf(value), np.nan, value) if value.dtype.kind == "f" and np.isinf(value).any() else value
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.item()
+    if type(value) is int:
+        return float(value)
+    return np.nan if type(value) is float and abs(value) == np.inf else value
+
+
+def column_of(items: list[Value]) -> np.ndarray:
+    kinds = {kind_of(item) for item in items}
+    if len(kinds) > 1 or not kinds <= {"a number", "text", "a yes or no"}:
+        raise ValueError("A list holds only numbers, only text, or only yes and no.")
+    return np.array(items, dtype=object if kinds == {"text"} else None)
+
+
+def kind_of(value: Value) -> str:
+    if isinstance(value, np.ndarray):
+        return "a column of text" if value.dtype == object else "a column"
+    kinds = {bool: "a yes or no", float: "a number", str: "text", Table: "a table", Confusion: "a confusion matrix"}
+    return next((words for kind, words in kinds.items() if isinstance(value, kind)), "a block")
+
+
+def is_text(value: Value) -> bool:
+    return isinstance(value, str) or (isinstance(value, np.ndarray) and value.dtype == object)
+
+
+def numeric(value: Value) -> Value:
+    """A number or a column of numbers. Yes counts as 1."""
+    if isinstance(value, float):
+        return value
+    if isinstance(value, bool):
+        return float(value)
+    if isinstance(value, np.ndarray) and value.dtype != object:
+        return value.astype(np.float64, copy=False)
+    raise ValueError(f"Expected a number, not {kind_of(value)}.")
+
+
+def number(value: Value) -> float:
+    if isinstance(value, np.ndarray):
+        raise ValueError("Expected one number, not a column. Reduce it with sum(), mean() or an index.")
+    return numeric(value)
+
+
+def column(value: Value) -> np.ndarray:
+    if not isinstance(value, np.ndarray):
+        raise ValueError(f"Expected a column, not {kind_of(value)}.")
+    return value
+
+
+def condition(value: Value) -> Value:
+    """A yes or no, or a column of them."""
+    if isinstance(value, bool) or (isinstance(value, np.ndarray) and value.dtype == np.bool_):
+        return value
+    raise ValueError(f"Expected a condition, such as `x > 0`, not {kind_of(value)}.")
+
+
+def truth(value: Value) -> bool:
+    if isinstance(condition(value), np.ndarray):
+        raise ValueError("Expected one condition, not a column of them. Use any(), all() or where().")
+    return value
+
+
+def same_length(*values: Value) -> None:
+    lengths = sorted({len(value) for value in values if isinstance(value, np.ndarray | Table)})
+    if len(lengths) > 1:
+        raise ValueError(f"The columns differ in length: {lengths[0]} and {lengths[-1]} rows.")
+
+
+def cells_in(value: Value) -> int:
+    if isinstance(value, np.ndarray):
+        return value.size
+    if isinstance(value, Table):
+        return len(value) * len(value.columns)
+    return 4 * np.size(value.tp) if isinstance(value, Confusion) and isinstance(value.tp, np.ndarray) else 0

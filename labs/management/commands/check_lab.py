@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from courseware.refusals import Invalid
+from courseware.templatetags.look import points
+from labs.format.check import checked
+from labs.format.parser import read_file
+from labs.problems import BrokenLab
+
+
+class Command(BaseCommand):
+    help = "Check lab files, and print each fault as FILE:LINE: MESSAGE. Needs no database."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
+
+    def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
+        faults = []
+        for path in files:
+            try:
+                lab = checked(read_file(path))
+                self.stdout.write(f"{path}: ok. {lab.front.title}, out of {points(lab.max_score)}.")
+            except Invalid as fault:
+                faults.append(fault.report(path) if isinstance(fault, BrokenLab) else str(fault))
+        if faults:
+            raise Invalid("\n".join(faults))

@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.utils import timezone
+
+from courseware.management.base import SiteCommand
+from courseware.refusals import Invalid
+from courseware.roles import course_for
+from labs.format.parser import read_file
+from labs.problems import BrokenLab
+from labs.versions import publish
+
+
+class Command(SiteCommand):
+    help = "Check a lab file and publish it. The file's name, less its ending, is the lab's slug."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("course")
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, course: str, file: Path, **options: Any) -> None:
+        try:
+            lab, is_changed = publish(
+                actor=None, course=course_for(None, course), slug=file.stem, source=read_file(file), now=timezone.now()
+            )
+        except BrokenLab as broken:
+            raise Invalid(broken.report(file)) from None
+        did = "Published" if is_changed else "Nothing changed:"
+        self.stdout.write(
+            f"{did} {lab.title}, version {lab.live_version.number}, at /courses/{course}/labs/{lab.slug}/"
+        )
+        if behind := lab.attempts.filter(is_trial=False).exclude(version=lab.version).count():
+            self.stdout.write(f"Students who stay on the earlier version that they started: {behind}.")
+        if lab.locks.filter(seat=None).exists():
+            self.stdout.write("The lab is still locked for the class.")

@@ -1,0 +1,187 @@
+from django.db import models
+
+from courseware.models import Course, Enrollment, User, WrittenOnce, validate_slug
+
+
+class Lab(models.Model):
+    course = models.ForeignKey(Course, models.PROTECT, related_name="labs")
+    slug = models.CharField(
+        max_length=64, validators=[validate_slug], help_text="The lab's name in addresses and exported grades."
+    )
+    title = models.CharField(max_length=200, editable=False)
+    position = models.PositiveIntegerField(default=1, help_text="Labs are listed from the lowest position.")
+    # Empty only inside the transaction that publishes the first version.
+    version = models.ForeignKey("LabVersion", models.PROTECT, null=True, editable=False, related_name="+")
+    released_at = models.DateTimeField("scores released", null=True, editable=False)
+
+    class Meta:
+        ordering = ["position", "id"]
+        constraints = [
+            # The slug is the lab's address, and its column in an export.
+            models.UniqueConstraint(
+                fields=["course", "slug"],
+                name="one_lab_per_slug",
+                violation_error_message="This course already has a lab with that slug.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def live_version(self) -> "LabVersion":
+        assert self.version is not None
+        return self.version
+
+
+class LabVersion(WrittenOnce):
+    lab = models.ForeignKey(Lab, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    source = models.TextField()
+    digest = models.CharField(max_length=64)
+    max_score = models.DecimalField(max_digits=10, decimal_places=2)
+    published_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    published_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["lab", "number"], name="one_version_per_number")]
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+
+class HintLadder(WrittenOnce):
+    version = models.ForeignKey(LabVersion, models.PROTECT, related_name="ladders")
+    block = models.CharField(max_length=64)
+    counts = models.JSONField("counts the runs of")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "block"], name="one_ladder_per_block")]
+
+    def __str__(self) -> str:
+        return f"Hints for {self.block}"
+
+
+class HintRung(WrittenOnce):
+    ladder = models.ForeignKey(HintLadder, models.PROTECT, related_name="rungs")
+    number = models.PositiveIntegerField()
+    after = models.PositiveIntegerField("opens after runs")
+    title = models.CharField(max_length=100, blank=True)
+    text = models.TextField()
+    price = models.DecimalField(max_digits=10, decimal_places=2)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["ladder", "number"], name="one_rung_per_number")]
+
+    def __str__(self) -> str:
+        return f"Hint {self.number}"
+
+
+class Lock(models.Model):
+    lab = models.ForeignKey(Lab, models.PROTECT, related_name="locks")
+    seat = models.ForeignKey(
+        Enrollment,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name="student",
+        help_text="Leave empty to lock the lab for the whole class.",
+    )
+    reason = models.CharField(max_length=200, blank=True, help_text="Students see this.")
+    locked_at = models.DateTimeField(editable=False)
+
+    class Meta:
+        # Removing a lock must open the lab, so no second one may lie under it.
+        constraints = [
+            models.UniqueConstraint(
+                fields=["lab", "seat"],
+                name="one_lock_per_student",
+                violation_error_message="The lab is already locked for that student.",
+            ),
+            models.UniqueConstraint(
+                fields=["lab"],
+                condition=models.Q(seat=None),
+                name="one_lock_per_class",
+                violation_error_message="The lab is already locked for the class.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.lab}, for {self.seat or 'the class'}"
+
+
+class Attempt(models.Model):
+    seat = models.ForeignKey(Enrollment, models.PROTECT, related_name="attempts")
+    lab = models.ForeignKey(Lab, models.PROTECT, related_name="attempts")
+    version = models.ForeignKey(LabVersion, models.PROTECT, related_name="+")
+    is_trial = models.BooleanField("staff trial")
+    started_at = models.DateTimeField()
+
+    answers = models.JSONField(default=dict)
+    revision = models.PositiveIntegerField(default=0)
+    # For each answer, the revision that last wrote it.
+    revisions = models.JSONField(default=dict)
+    saved_at = models.DateTimeField(null=True)
+
+    # What the runs and hint reveals add up to, written with them, so that a save reads this row alone.
+    gates_passed = models.PositiveIntegerField(default=0)
+    committed = models.JSONField(default=list)
+    hints_shown = models.JSONField(default=dict)
+
+    # A counter, not a time: clocks cannot order a submission against a lock that it raced.
+    times_closed = models.PositiveIntegerField(default=0)
+    released_at = models.DateTimeField("score reached the student", null=True)
+    keys_shown = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["seat", "lab"], name="one_attempt_per_seat")]
+
+    def __str__(self) -> str:
+        return f"{self.seat} on {self.lab}"
+
+    @property
+    def key(self) -> str:
+        """Names this attempt in the browser. An id alone could come round again in a new database."""
+        return f"{self.pk}-{self.started_at:%Y%m%d%H%M%S%f}"
+
+    @property
+    def is_released(self) -> bool:
+        return self.released_at is not None
+
+    @property
+    def final(self) -> list[str]:
+        """The blocks whose answers can no longer change."""
+        return [*self.committed, *self.keys_shown]
+
+
+class Run(WrittenOnce):
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="runs")
+    number = models.PositiveIntegerField()
+    block = models.CharField(max_length=64)
+    value = models.JSONField()
+    identity = models.TextField()
+    result = models.CharField(max_length=16)
+    feedback = models.TextField(blank=True)
+    at = models.DateTimeField()
+
+    class Meta:
+        # A submission names the runs that count by how many there were.
+        constraints = [models.UniqueConstraint(fields=["attempt", "number"], name="one_run_per_number")]
+
+    def __str__(self) -> str:
+        return f"Run {self.number}"
+
+
+class HintReveal(WrittenOnce):
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="reveals")
+    rung = models.ForeignKey(HintRung, models.PROTECT, related_name="+")
+    at = models.DateTimeField()
+
+    class Meta:
+        # A priced hint is paid for once.
+        constraints = [models.UniqueConstraint(fields=["attempt", "rung"], name="one_reveal_per_rung")]
+
+    def __str__(self) -> str:
+        return str(self.rung)

@@ -1,0 +1,88 @@
+"""The bodies that the lab endpoints take and give. They also make the OpenAPI schema."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+VALUE = "An option id, a list of option ids, the text as typed, or an object of control values."
+
+
+class Body(serializers.Serializer):
+    """A request's body."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        # A misspelt key must not pass for a request that left it out.
+        if isinstance(data, dict) and (strangers := data.keys() - self.fields.keys()):
+            raise serializers.ValidationError({ascii(min(strangers)[:64]): [f"Use {', '.join(self.fields)}."]})
+        return super().to_internal_value(data)
+
+
+class Error(serializers.Serializer):
+    detail = serializers.CharField()
+    code = serializers.CharField()
+
+
+class Written(serializers.Serializer):
+    revision = serializers.IntegerField(help_text="The revision of the caller's attempt.")
+
+
+class Save(Body):
+    base_revision = serializers.IntegerField(min_value=0, help_text="The revision that these answers were based on.")
+    answers = serializers.DictField(help_text=f"By block id. {VALUE} Null clears an answer.")
+
+
+class Saved(Written):
+    changed = serializers.DictField(help_text="Every answer written since `base_revision`, by anyone.")
+
+
+class Try(Body):
+    block = serializers.CharField()
+    value = serializers.JSONField(help_text=VALUE)
+    base_revision = serializers.IntegerField(min_value=0, required=False, help_text="Guards the save, as in a PATCH.")
+
+
+class Tried(Written):
+    result = serializers.ChoiceField(["right", "wrong", "unreadable", "recorded"])
+    runs = serializers.IntegerField(help_text="The runs of this block so far.")
+    counted = serializers.BooleanField(help_text="False for an unreadable answer and for a repeat.")
+    tries_left = serializers.IntegerField(allow_null=True)
+    feedback = serializers.CharField(help_text="Plain text.")
+
+
+class AskHint(Body):
+    block = serializers.CharField()
+    rung = serializers.IntegerField(min_value=1, required=False, help_text="By default the next. Name it to retry.")
+
+
+class Hint(Written):
+    rung = serializers.IntegerField()
+    text = serializers.CharField(help_text="Plain text.")
+
+
+class AskFrames(serializers.Serializer):
+    block = serializers.CharField()
+    setting = serializers.RegexField(
+        r"^[0-9]{1,4}(,[0-9]{1,4})*$", required=False, help_text="The place of each control. By default, as saved."
+    )
+
+
+class Frames(serializers.Serializer):
+    slots = serializers.ListField(child=serializers.CharField(), help_text="What each place in a row displays.")
+    strings = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    rows = serializers.DictField(
+        child=serializers.ListField(child=serializers.IntegerField()), help_text="By setting, places in `strings`."
+    )
+
+
+class Pulse(Written):
+    open = serializers.BooleanField()
+    closed_reason = serializers.CharField(allow_blank=True)
+    released = serializers.BooleanField(help_text="Whether the score and keys have been released to the caller.")
+
+
+class Locking(Body):
+    reason = serializers.CharField(max_length=200, allow_blank=True, default="", help_text="Students see this.")
+
+
+class Locked(Written):
+    locked = serializers.BooleanField()

@@ -1,0 +1,85 @@
+"""Publishing a lab's text, and reading a published version back."""
+
+from datetime import datetime
+from threading import Lock
+
+from cachetools import LRUCache, cached
+from django.db import transaction
+
+from courseware import audit
+from courseware.models import Course, Role
+from courseware.refusals import Invalid
+from courseware.roles import Actor, require_role
+from courseware.validation import validate
+from labs.format.check import checked
+from labs.format.document import Document
+from labs.format.parser import normalise, parse
+from labs.models import HintLadder, HintRung, Lab, LabVersion
+
+# A lab's slug heads its column in an export, beside these.
+RESERVED_SLUGS = ("name", "login", "student_id", "email")
+
+
+@cached(LRUCache(maxsize=200), key=lambda version: version.digest, lock=Lock())
+def document_of(version: LabVersion) -> Document:
+    """Callers defer `source`, which is then read only the first time that a process meets the version."""
+    return parse(version.source)
+
+
+def publish(*, actor: Actor, course: Course, slug: str, source: str, now: datetime) -> tuple[Lab, bool]:
+    """Check a lab's text and make it the live version. Also says whether anything changed.
+
+    A new lab is open at once. Students who have started stay on the version that they started.
+    """
+    require_role(actor, course, Role.INSTRUCTOR)
+    check_slug(slug)
+    document = checked(source)
+    with transaction.atomic():
+        # Publishers take turns, so that version numbers and positions stay distinct.
+        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+        lab = course.labs.filter(slug=slug).first() or _new_lab(course, slug, document)
+        if lab.version and lab.version.digest == document.digest:
+            return lab, False
+        lab.title = document.front.title
+        lab.version = LabVersion.objects.create(
+            lab=lab,
+            number=lab.versions.count() + 1,
+            source=normalise(source),
+            digest=document.digest,
+            max_score=document.max_score,
+            published_by=actor,
+            published_at=now,
+        )
+        _store_ladders(lab.version, document)
+        lab.save(update_fields=["title", "version"])
+        audit.record(actor, "published", lab, course=course, at=now, version=lab.version.number)
+    return lab, True
+
+
+@transaction.atomic
+def move_lab(*, actor: Actor, lab: Lab, position: int, now: datetime) -> None:
+    require_role(actor, lab.course, Role.INSTRUCTOR)
+    lab.position = position
+    lab.save(update_fields=["position"])
+    audit.record(actor, "moved lab", lab, course=lab.course, at=now, position=position)
+
+
+def check_slug(slug: str) -> None:
+    if slug.lower() in RESERVED_SLUGS:
+        raise Invalid(f"A lab cannot be called {slug!r}, which is a column in exported grades.")
+    validate(Lab(slug=slug), exclude=("course", "title", "version", "released_at"))
+
+
+def _new_lab(course: Course, slug: str, document: Document) -> Lab:
+    last = course.labs.last()
+    return course.labs.create(slug=slug, title=document.front.title, position=last.position + 1 if last else 1)
+
+
+def _store_ladders(version: LabVersion, document: Document) -> None:
+    for question in document.questions.values():
+        if question.hints:
+            ladder = HintLadder.objects.create(version=version, block=question.id, counts=question.counted)
+            HintRung.objects.bulk_create(
+                HintRung(ladder=ladder, number=n, after=r.after, title=r.title, text=r.say.source, price=r.price)
+                for n, r in enumerate(question.hints.rungs, 1)
+            )

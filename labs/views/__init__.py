@@ -1,0 +1,27 @@
+"""The ways to show numbers. A view is one module, one line here and one template in templates/labs/views/."""
+
+from typing import Annotated, Any
+
+from pydantic import PlainValidator
+
+from labs.format.nodes import Map
+from labs.problems import Problem, unknown
+from labs.views.base import View
+from labs.views.curve import Curve
+from labs.views.matrix import Matrix
+from labs.views.table import Table
+from labs.views.tiles import Tiles
+
+VIEWS: dict[str, type[View]] = {view.kind: view for view in (Curve, Matrix, Table, Tiles)}
+
+
+def _view(node: Any) -> View:
+    if not isinstance(node, Map) or len(node) != 1:
+        raise ValueError("Each entry of `show` names one view, such as `- matrix: m`. Indent its settings further.")
+    [(name, settings)] = node.items()
+    if name not in VIEWS:
+        raise Problem(name.line, unknown("view", name, VIEWS))
+    return VIEWS[name].model_validate(settings)
+
+
+AnyView = Annotated[View, PlainValidator(_view)]

@@ -1,0 +1,49 @@
+from functools import partial
+from html import escape
+from typing import Annotated
+
+from pydantic import Field
+
+from labs.bench import Position
+from labs.format.schema import Format, Schema, Shown, Text
+from labs.format.text import cells
+from labs.formulas.compiler import Formula
+from labs.formulas.scope import Scope
+from labs.frames import Frame
+from labs.problems import Problem
+from labs.views.base import View, html_of
+
+
+class Column(Schema):
+    shorthand = "value"
+
+    value: Shown
+    format: Format = ""
+
+    def html(self, scope: Scope) -> list[str]:
+        if isinstance(self.value, Formula):
+            return [escape(cell) for cell in self.value.read(scope, partial(cells, spec=self.format, trim=False))]
+        return self.value.html_by_row(scope)
+
+
+class Table(View):
+    """Columns of equal length. The first one names the rows."""
+
+    kind = "table"
+
+    title: Text | None = None
+    columns: Annotated[dict[Text, Column], Field(min_length=1, max_length=30)]
+
+    def frame(self, at: Position) -> Frame:
+        columns = [column.html(at.scope) for column in self.columns.values()]
+        if len(lengths := sorted({len(column) for column in columns})) > 1:
+            raise Problem(self.line, f"The table's columns differ in length: {lengths[0]} and {lengths[-1]} rows.")
+        rows = (
+            f'<tr><th scope="row">{first}</th>' + "".join(f"<td>{cell}</td>" for cell in rest) + "</tr>"
+            for first, *rest in zip(*columns, strict=True)
+        )
+        return {
+            "title": html_of(self.title, at.scope),
+            "headings": [heading.html(at.scope) for heading in self.columns],
+            "body": "".join(rows),
+        }
