@@ -1,0 +1,30 @@
+"""What happens to work when a lab closes for a seat."""
+
+from datetime import datetime
+
+from django.db.models import F
+
+from grading import release
+from grading.grades import current_grades
+from grading.models import Submission
+from grading.submissions import freeze, has_changed, store, submissions_left
+from labs.attempts import works_of
+from labs.models import Attempt, Lab
+from labs.work import Work
+
+
+def close_attempts(*, lab: Lab, attempts: list[Attempt], now: datetime) -> None:
+    """Hand in the drafts that need it. The caller's transaction holds these attempts."""
+    works = works_of(attempts)
+    last = {id: grade.submission for id, grade in current_grades(attempts).items()}
+    due = [attempt for attempt in attempts if _is_due(attempt, works[attempt.pk], last.get(attempt.pk))]
+    store([freeze(attempt, works[attempt.pk], last.get(attempt.pk), automatic=True, now=now) for attempt in due])
+    Attempt.objects.filter(pk__in=works).update(times_closed=F("times_closed") + 1)
+    if lab.released_at:
+        release.show_keys(attempts, now)
+
+
+def _is_due(attempt: Attempt, work: Work, last: Submission | None) -> bool:
+    """A student who has handed in since the lab last opened chose what should count, and that choice stands."""
+    has_chosen = last is not None and last.times_closed == attempt.times_closed
+    return not has_chosen and has_changed(attempt, work, last) and submissions_left(work, last) > 0

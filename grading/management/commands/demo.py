@@ -1,0 +1,52 @@
+import os
+import sys
+from argparse import ArgumentParser
+from socket import socket
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from courseware.management.base import SiteCommand
+from courseware.project import server
+from courseware.refusals import Invalid
+
+HOST = "127.0.0.1"
+# Set only for the process that has been restarted on the demo's own data.
+MARK = "BASERATE_IN_DEMO"
+
+
+class Command(SiteCommand):
+    help = "Serve a sample course on this computer, apart from real data, and print its sign-ins."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, help=f"By default {server.DEFAULT_PORT}, or any free one.")
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        if os.environ.get(MARK) != str(settings.DATA_DIR):
+            # Settings are read once, so the demo starts again with none of the real site's.
+            own = {
+                name: value for name, value in os.environ.items() if not name.startswith(("BASERATE_", "DATABASE_URL"))
+            }
+            own["BASERATE_DATA_DIR"] = own[MARK] = str((settings.DATA_DIR / "demo").resolve())
+            os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], own)
+        return super().execute(*args, **options)
+
+    def handle(self, *args: Any, port: int | None, **options: Any) -> None:
+        # Imported after the restart, which need not wait for numpy.
+        from grading import demo
+
+        listener = _any_port() if port is None else server.listen(HOST, port)
+        sign_ins = "\n".join(f"  {login:<12}{password}" for login, password in demo.set_up(timezone.now()).items())
+        greeting = (
+            f"\nThe Baserate demo is at {server.address_of(listener)}\n\n  {'Login':<12}Password\n{sign_ins}\n\n"
+            "The passwords are new at each start, and the work is kept. Press Ctrl+C to stop."
+        )
+        server.serve(listener, lambda: print(greeting, flush=True))
+
+
+def _any_port() -> socket:
+    try:
+        return server.listen(HOST, server.DEFAULT_PORT)
+    except Invalid:
+        return server.listen(HOST, 0)

@@ -1,0 +1,65 @@
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_POST, require_safe
+
+from courseware.roles import signed_in
+from grading import review
+from grading.grades import current_grade
+from grading.standing import Standing
+from labs import attempts, outline, rendering
+from labs.access import access_to
+from labs.blocks.explore import Explore
+from labs.rendering import Piece
+
+
+@require_safe
+@login_required
+@gzip_page
+def lab_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
+    attempt = attempts.attempt_for(signed_in(request), attempts.Address(course, lab), timezone.now())
+    work = attempts.work_of(attempt)
+    standing = Standing(attempt, work, current_grade(attempt), access_to(attempt))
+    headings = outline.headings(work, standing.steps)
+    context = {
+        "attempt": attempt,
+        "course": attempt.lab.course,
+        "title": work.lab.front.title,
+        "standing": standing,
+        "brief": rendering.brief(work.lab),
+        "sections": rendering.sections(work, review.for_student(attempt, work, standing.grade)),
+        "outline": Piece.of("labs/outline.html", {"standing": standing, "headings": headings}),
+        "hand_in": Piece.of("grading/hand_in.html", {"standing": standing}),
+        "state": _state(standing, reverse("api-attempt", args=[course, lab])),
+    }
+    return render(request, "grading/lab.html", context)
+
+
+@require_POST
+@login_required
+def restart_trial(request: HttpRequest, course: str, lab: str) -> HttpResponse:
+    attempts.restart_trial(actor=signed_in(request), address=attempts.Address(course, lab), now=timezone.now())
+    return redirect("lab", course, lab)
+
+
+def _state(standing: Standing, api: str) -> dict[str, Any]:
+    """What the page's scripts start from. See `State` in state.js."""
+    attempt, work = standing.attempt, standing.work
+    questions = [step.question for step in standing.steps]
+    return {
+        "api": api,
+        "attempt": attempt.key,
+        "revision": attempt.revision,
+        "answers": attempt.answers,
+        "open": standing.access.is_open,
+        "closed_reason": standing.access.reason,
+        "released": attempt.is_released,
+        "submitted": bool(standing.grade) and not standing.has_changed,
+        "final": sorted({*attempt.final, *(q.id for q in questions if not q.has_try_left(work.runs_of(q.id)))}),
+        "recorded": {q.id: [run.value for run in work.runs_of(q.id)] for q in questions if isinstance(q, Explore)},
+    }

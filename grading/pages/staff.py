@@ -1,0 +1,101 @@
+"""The gradebook and what it leads to."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_POST, require_safe
+
+from courseware.models import Course
+from courseware.refusals import NotFound
+from courseware.roles import STAFF, course_for, signed_in
+from grading import exports, gradebook, release, review
+from grading.models import Grade
+from labs import attempts
+from labs.models import Attempt, Lock
+
+PAGE_SIZE = 100
+
+
+@require_safe
+@login_required
+@gzip_page
+def gradebook_page(request: HttpRequest, course: str) -> HttpResponse:
+    found, search = course_for(signed_in(request), course, *STAFF), request.GET.get("q", "").replace("\0", "").strip()
+    seats = gradebook.students_of(found)
+    for word in search.split()[:10]:
+        seats = seats.filter(Q(name__icontains=word) | Q(login__icontains=word) | Q(student_id__icontains=word))
+    page = Paginator(seats, PAGE_SIZE).get_page(request.GET.get("page"))
+    book = gradebook.read(found, seats[max(page.start_index() - 1, 0) : page.end_index()])
+    worked = Attempt.objects.filter(seat__in=[student.seat_id for student in book.students], revision__gt=0)
+    started = set(worked.values_list("seat_id", "lab_id"))
+    rows = [
+        (student, [(lab, book.cells.get(key := (student.seat_id, lab.pk)), key in started) for lab in book.labs])
+        for student in book.students
+    ]
+    context = {"course": found, "labs": _labs(found, book), "rows": rows, "page": page, "search": search}
+    return render(request, "grading/gradebook.html", context)
+
+
+@require_safe
+@login_required
+def grades_file(request: HttpRequest, course: str) -> HttpResponse:
+    actor = signed_in(request)
+    found, layout = course_for(actor, course, *STAFF), request.GET.get("layout", "plain")
+    text = exports.export_grades(actor=actor, course=found, layout=layout, now=timezone.now())
+    # Without the byte-order mark, Excel garbles names that are not ASCII.
+    response = HttpResponse(text.encode("utf-8-sig"), content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = str(content_disposition_header(True, f"{found.slug}-grades.csv"))
+    return response
+
+
+@require_safe
+@login_required
+def submission_page(request: HttpRequest, course: str, pk: int) -> HttpResponse:
+    found = course_for(signed_in(request), course, *STAFF)
+    events = Grade.objects.oldest_first().filter(submission__attempt__lab__course=found)
+    grade = events.filter(submission=pk).select_related("submission__attempt__seat", "submission__attempt__lab").last()
+    if grade is None:
+        raise NotFound("This course has no such submission.")
+    attempt = grade.submission.attempt
+    others = {
+        event.submission: event for event in events.filter(submission__attempt=attempt).select_related("submission")
+    }
+    history = [(other, event, found.local_time(other.submitted_at)) for other, event in others.items()]
+    context = {
+        "course": found,
+        "attempt": attempt,
+        "grade": grade,
+        "submitted_at": found.local_time(grade.submission.submitted_at),
+        "history": history[::-1],
+        "reviews": review.for_staff(attempts.work_of(attempt), grade),
+    }
+    return render(request, "grading/submission.html", context)
+
+
+@require_POST
+@login_required
+def set_release(request: HttpRequest, course: str, lab: str) -> HttpResponse:
+    actor = signed_in(request)
+    found = attempts.lab_for(actor, attempts.Address(course, lab), *STAFF)
+    if "withhold" in request.POST:
+        release.withhold_scores(actor=actor, lab=found, now=timezone.now())
+        messages.success(request, f"Scores for {found} are withheld.")
+    else:
+        release.release_scores(actor=actor, lab=found, now=timezone.now())
+        messages.success(request, f"Scores for {found} are released. Each student sees theirs once the lab is locked.")
+    return redirect("gradebook", course)
+
+
+def _labs(course: Course, book: gradebook.Gradebook) -> list[dict]:
+    submitted = Attempt.objects.filter(seat__in=gradebook.students_of(course), submissions__number=1)
+    counts = Counter(dict(submitted.values_list("lab_id").annotate(Count("id"))))
+    locked = set(Lock.objects.filter(lab__course=course, seat=None).values_list("lab_id", flat=True))
+    return [{"lab": lab, "handed_in": counts[lab.pk], "is_locked": lab.pk in locked} for lab in book.labs]

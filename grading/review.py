@@ -1,0 +1,60 @@
+"""A submission question by question, with its keys: for staff, and for a student once it is released."""
+
+from typing import Any
+
+from grading.models import Grade
+from grading.submissions import submitted_work
+from labs import public
+from labs.blocks.base import Question
+from labs.models import Attempt
+from labs.problems import Problem
+from labs.work import Work
+
+
+def for_staff(work: Work, grade: Grade) -> list[dict[str, Any]]:
+    then = submitted_work(work, grade.submission)
+    return [_review(then, question, grade) | _tries(then, question) for question in then.lab.questions.values()]
+
+
+def for_student(attempt: Attempt, work: Work, grade: Grade | None) -> dict[str, dict[str, Any]]:
+    """By block id. A key is included only where the answer was made final for it."""
+    if not grade or not attempt.is_released:
+        return {}
+    then = submitted_work(work, grade.submission)
+    scored = (q for q in work.lab.questions.values() if q.points and work.can_answer(q))
+    return {
+        q.id: _review(then, q, grade) | {"solution": _solution(work, q) if q.id in attempt.keys_shown else ""}
+        for q in scored
+    }
+
+
+def _review(then: Work, question: Question, grade: Grade) -> dict[str, Any]:
+    points, runs = grade.parts.get(question.id), then.runs_of(question.id)
+    answer = question.counted_answer(then.answers.get(question.id), runs)
+    is_shown = answer is not None and public.block_view(then, question)["state"] == "ready"
+    return {
+        "answer": question.describe(answer, then.scope(question)) if is_shown else "",
+        "points": points and float(points),
+        "max_points": float(question.points),
+        "awaiting_marking": bool(question.points) and points is None,
+    }
+
+
+def _tries(then: Work, question: Question) -> dict[str, Any]:
+    view, runs = public.block_view(then, question), then.runs_of(question.id)
+    return {
+        "view": view,
+        "reached": then.can_answer(question),
+        "status": question.status(then.answers.get(question.id), runs),
+        "runs": [(question.describe(run.value, then.scope(question)), run.result) for run in runs],
+        "hints": then.hints.get(question.id, 0),
+        "solution": _solution(then, question),
+    }
+
+
+def _solution(work: Work, question: Question) -> str:
+    try:
+        return "" if work.waits_for(question) else question.solution(work.scope(question))
+    except Problem as problem:
+        work.lab.log_fault(problem)
+        return ""

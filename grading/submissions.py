@@ -1,0 +1,114 @@
+"""Handing in."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from courseware.models import User
+from courseware.refusals import Conflict, Final, Invalid
+from grading.grades import current_grade
+from grading.models import Grade, Submission
+from labs import public, scoring
+from labs.access import access_to
+from labs.attempts import Address, holding, work_of
+from labs.models import Attempt
+from labs.work import Work
+
+MAX_SUBMISSIONS = 1_000
+MAX_KEY_LENGTH = 255
+
+
+@dataclass(frozen=True)
+class Receipt:
+    attempt: Attempt
+    grade: Grade
+    is_new: bool
+
+
+def submit(*, actor: User, address: Address, key: str = "", base_revision: int | None = None, now: datetime) -> Receipt:
+    """Freeze and score the draft. A known key, or no key and no change, returns the earlier submission."""
+    if len(key) > MAX_KEY_LENGTH or not key.isprintable():
+        raise Invalid(f"An Idempotency-Key is printable text of at most {MAX_KEY_LENGTH} characters.")
+    with holding(actor, address, now) as attempt:
+        # Asked before the lock, so that a student whose first request got in is told so.
+        events = Grade.objects.oldest_first().filter(submission__attempt=attempt, submission__idempotency_key=key)
+        if key and (earlier := events.last()):
+            return Receipt(attempt, earlier, is_new=False)
+        access_to(attempt).require_open()
+        work, latest = work_of(attempt), current_grade(attempt)
+        last = latest.submission if latest else None
+        if latest and not key and not has_changed(attempt, work, last):
+            return Receipt(attempt, latest, is_new=False)
+        if base_revision is not None and base_revision != attempt.revision:
+            raise Conflict("Your answers changed in another tab or device. Look them over, then hand in again.")
+        if not submissions_left(work, last):
+            raise Final("You have used every submission that this lab allows.")
+        _require_answers(work)
+        grade = freeze(attempt, work, last, key=key, now=now)
+        store([grade])
+    return Receipt(attempt, grade, is_new=True)
+
+
+def has_changed(attempt: Attempt, work: Work, last: Submission | None) -> bool:
+    """Whether handing in now would hand in anything new."""
+    return (_answers(attempt, last), len(work.runs)) != ((last.answers, last.run_count) if last else ({}, 0))
+
+
+def submissions_left(work: Work, last: Submission | None) -> int:
+    return max((work.lab.front.submissions or MAX_SUBMISSIONS) - (last.number if last else 0), 0)
+
+
+def freeze(
+    attempt: Attempt, work: Work, last: Submission | None, *, key: str = "", automatic: bool = False, now: datetime
+) -> Grade:
+    """A submission and its score, not yet stored. An automatic one is dated at the last save."""
+    submission = Submission(
+        attempt=attempt,
+        number=last.number + 1 if last else 1,
+        version=attempt.version,
+        submitted_at=(attempt.saved_at or now) if automatic else now,
+        is_automatic=automatic,
+        idempotency_key=key,
+        answers=_answers(attempt, last),
+        run_count=len(work.runs),
+        hints_shown=attempt.hints_shown,
+        gates_passed=attempt.gates_passed,
+        times_closed=attempt.times_closed,
+    )
+    score = scoring.score(replace(work, answers=submission.answers))
+    return Grade(
+        submission=submission,
+        kind=Grade.Kind.AUTOMATIC,
+        version=attempt.version,
+        score=score.total,
+        max_score=score.maximum,
+        parts={id: None if points is None else str(points) for id, points in score.parts.items()},
+        hint_price=score.hint_price,
+        awaiting_marking=score.awaiting_marking,
+        at=now,
+    )
+
+
+def store(grades: list[Grade]) -> None:
+    Submission.objects.bulk_create(grade.submission for grade in grades)
+    Grade.objects.bulk_create(grades)
+
+
+def submitted_work(work: Work, submission: Submission) -> Work:
+    """The attempt's work as it stood in a submission."""
+    runs = work.runs[: submission.run_count]
+    return Work(work.lab, submission.answers, runs, submission.hints_shown, submission.gates_passed)
+
+
+def _answers(attempt: Attempt, last: Submission | None) -> dict[str, Any]:
+    """The draft, except that a question whose key has been seen keeps the answer that was marked."""
+    marked = {id: value for id, value in last.answers.items() if id in attempt.keys_shown} if last else {}
+    return {id: value for id, value in attempt.answers.items() if id not in attempt.keys_shown} | marked
+
+
+def _require_answers(work: Work) -> None:
+    if missing := scoring.unanswered(work):
+        # A question behind a gate is named by its id alone.
+        named = [f"“{public.title_of(work, q)}”" for q in missing if work.can_answer(q)]
+        later = ["a question further on, which opens as you finish the steps above"] * (len(named) < len(missing))
+        raise Invalid(f"Before you hand in, answer {' and '.join(named + later)}.", required=[q.id for q in missing])

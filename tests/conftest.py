@@ -1,0 +1,61 @@
+import pytest
+from hypothesis import settings
+
+from courseware.models import Role
+from tests import programs
+from tests.classroom import AtLab, Classroom
+from tests.live import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def room(db):
+    return Classroom("ml")
+
+
+@pytest.fixture
+def lab(room):
+    return room.publish()
+
+
+@pytest.fixture
+def student(room, lab):
+    return AtLab(room.seat("student"), lab)
+
+
+@pytest.fixture
+def ta(room, lab):
+    return AtLab(room.seat("ta", Role.TA), lab)
+
+
+@pytest.fixture
+def instructor(room, lab):
+    return AtLab(room.seat("instructor", Role.INSTRUCTOR), lab)
+
+
+def _running(site):
+    try:
+        site.start()
+        yield site
+    finally:
+        site.kill()
+    assert "Traceback" not in site.log, site.log
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The real site on SQLite. Tests share it, and each makes a course of its own."""
+    yield from _running(Site(tmp_path_factory.mktemp("sqlite-site")))
+
+
+@pytest.fixture(scope="session")
+def postgresql_site(tmp_path_factory):
+    with programs.postgresql() as address:
+        yield from _running(Site(tmp_path_factory.mktemp("postgresql-site"), f"{address}/postgres"))
+
+
+@pytest.fixture(params=["site", "postgresql_site"])
+def each_site(request):
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,21 @@
+"""Where the tests find labs and reference data."""
+
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+FIRST_LAB = ROOT / "tests/data/first-lab.md"
+CHEAPEST_LINE = ROOT / "labs/library/cheapest-line.md"
+
+
+def outside(relative):
+    """A reference file that is kept beside the checkout, not in it."""
+    path = ROOT.parent / "shared" / relative
+    if not path.exists():
+        pytest.skip(f"the reference file {relative} is not beside this checkout")
+    return path
+
+
+def lab_text(body, front=""):
+    return f"---\ntitle: A test lab\n{front}\n---\n\n{body}\n"

@@ -1,0 +1,85 @@
+"""The real site in processes of its own, set up through its commands as an operator would."""
+
+import itertools
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+import httpx
+
+from tests.files import ROOT
+from tests.programs import free_port
+
+
+@dataclass(frozen=True)
+class Person:
+    login: str
+    password: str
+
+
+class Site:
+    def __init__(self, directory, database_url=None):
+        self.directory, self.port, self.process = directory, free_port(), None
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.env = {**os.environ, "BASERATE_DATA_DIR": str(directory / "data")}
+        if database_url:
+            self.env["DATABASE_URL"] = database_url
+        self._numbers = itertools.count(1)
+
+    def command(self, *args, check=True):
+        done = subprocess.run(self.command_line(*args), env=self.env, capture_output=True, text=True, timeout=120)
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def command_line(self, *args):
+        return [sys.executable, ROOT / "manage.py", *map(str, args)]
+
+    def start(self):
+        with (self.directory / "log").open("a") as log:
+            serve = self.command_line("serve", "--port", self.port)
+            self.process = subprocess.Popen(serve, env=self.env, stdout=log, stderr=log, start_new_session=True)
+        deadline = time.monotonic() + 90
+        while not self._is_healthy():
+            assert self.process.poll() is None, self.log
+            assert time.monotonic() < deadline, self.log
+            time.sleep(0.05)
+
+    def kill(self):
+        """As a power cut would: the server and its workers, with no chance to finish anything."""
+        if self.process:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+            self.process = None
+
+    @property
+    def log(self):
+        return (self.directory / "log").read_text()
+
+    def course(self, *labs):
+        """A new course with these lab files. Returns its slug."""
+        slug = f"course-{next(self._numbers)}"
+        self.command("create_course", slug, "--title", "Judging models")
+        for lab in labs:
+            self.command("load_lab", slug, lab)
+        return slug
+
+    def enroll(self, course, role="student"):
+        login = f"{role}-{next(self._numbers)}"
+        printed = self.command("enroll", course, login, "--role", role).stdout
+        return Person(login, re.search(r"Password: (\S+)", printed)[1])
+
+    def api(self, person, course, lab):
+        """A client for one lab's endpoints, with a token."""
+        token = self.command("token", person.login).stdout.splitlines()[-1]
+        base = f"{self.url}/api/v1/courses/{course}/labs/{lab}/"
+        return httpx.Client(base_url=base, headers={"Authorization": f"Token {token}"}, timeout=60, trust_env=False)
+
+    def _is_healthy(self):
+        try:
+            return httpx.get(f"{self.url}/healthz", trust_env=False).status_code == 200
+        except httpx.TransportError:
+            return False

@@ -1,0 +1,18 @@
+"""The site's own settings, on scratch data. `DATABASE_URL` is dropped so that tests never touch a real site."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [name for name in os.environ if name.startswith("BASERATE_") or name == "DATABASE_URL"]:
+    del os.environ[name]
+os.environ["BASERATE_DATA_DIR"] = tempfile.mkdtemp(prefix="baserate-tests-")
+atexit.register(shutil.rmtree, os.environ["BASERATE_DATA_DIR"], ignore_errors=True)
+
+from courseware.project.settings import *  # noqa: E402, F403
+from courseware.project.settings import STATIC_ROOT, STORAGES  # noqa: E402
+
+# Only `serve` collects static files, and the browser tests run it for real.
+STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
+STATIC_ROOT.mkdir()
