@@ -1,8 +1,9 @@
 """A student's blocks as HTML. A question's own markup holds no answer, so that a whole class shares one copy."""
 
 import json
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count
 from typing import Any
 from zlib import crc32
@@ -13,11 +14,27 @@ from django.utils.safestring import SafeString, mark_safe
 from labs import hints, public
 from labs.blocks.base import Block, Question, was_right
 from labs.blocks.explore import Explore
+from labs.blocks.predict import Predict
 from labs.format.document import Document
 from labs.formulas.scope import Scope
 from labs.frames import Frame
 from labs.views.base import html_of
 from labs.work import Work
+
+# Named in the page, so that the browser fetches them side by side and not import by import.
+MODULES = (
+    "actions",
+    "bench",
+    "charts",
+    "controls",
+    "fields",
+    "network",
+    "notices",
+    "outbox",
+    "page",
+    "saving",
+    "state",
+)
 
 
 @dataclass(frozen=True)
@@ -33,56 +50,57 @@ class Piece:
         return cls(mark_safe(html), crc32(html.encode()))
 
 
-@dataclass(frozen=True)
-class Section:
-    block: Block
-    view: dict[str, Any]
-    body: Piece
-    response: Piece | None = None
-    ladder: Piece | None = None
-
-    @property
-    def is_bench(self) -> bool:
-        return isinstance(self.block, Explore) and self.view["state"] == "ready"
-
-
 class Slot(str):
     """One string of a frame, with its place in the frame's row."""
 
     place: int
 
 
-def sections(work: Work, reviews: dict[str, dict[str, Any]]) -> list[Section]:
+@lru_cache(maxsize=5_000)
+def cached_piece(template: str, **context: Hashable) -> Piece:
+    """For small pieces that many students share. Rendering a template costs more than all else on the page."""
+    return Piece.of(template, context)
+
+
+@cache
+def assets() -> SafeString:
+    return render_to_string("labs/assets.html", {"modules": [f"labs/{module}.js" for module in MODULES]})
+
+
+def blocks(work: Work, reviews: dict[str, dict[str, Any]]) -> SafeString:
     """`reviews` holds what grading has to say under each question."""
-    return [_section(work, block, reviews.get(block.id)) for block in work.visible]
+    return mark_safe("".join(_section(work, block, reviews.get(block.id)) for block in work.visible))
 
 
-def _section(work: Work, block: Block, review: dict[str, Any] | None) -> Section:
+def _section(work: Work, block: Block, review: dict[str, Any] | None) -> str:
     view = public.block_view(work, block)
-    body = public.shared(work, block, "body", lambda: _body(work, block, view))
-    if not isinstance(block, Question) or view["state"] != "ready":
-        return Section(block, view, body)
-    progress = public.progress(work, block)
-    ladder = progress.pop("hints")
-    wants_hint = hints.has_hint_waiting(work, block) and not was_right(work.runs_of(block.id))
-    response = {
+    is_question = isinstance(block, Question) and view["state"] == "ready"
+    response = _response(work, block, review) if isinstance(block, Question) and is_question else None
+
+    def render() -> str:
+        context = {"id": block.id, "body": public.shared(work, block, "body", lambda: _body(work, block, view))}
+        if response:
+            context["is_bench"] = isinstance(block, Explore)
+            context["response"] = Piece.of("labs/response.html", response)
+        if response and (ladder := response["hints"]):
+            is_priced = any(rung["price"] for rung in ladder["rungs"])
+            context["ladder"] = Piece.of("labs/ladder.html", {**ladder, "id": block.id, "is_priced": is_priced})
+        return render_to_string("labs/section.html", context)
+
+    return public.shared(work, block, ("section", repr(response)), render)
+
+
+def _response(work: Work, question: Question, review: dict[str, Any] | None) -> dict[str, Any]:
+    progress, is_right = public.progress(work, question), was_right(work.runs_of(question.id))
+    wants_hint = not is_right and progress["runs"] and hints.has_hint_waiting(work, question)
+    return {
         **progress,
-        "type": block.kind,
+        "type": question.kind,
         "last_value": json.dumps(progress["last_value"]),
-        "hint_at": work.lab.ladder_for[block.id].id if wants_hint else None,
+        "shows_tries": question.tries and not is_right and not isinstance(question, Predict),
+        "hint_at": work.lab.ladder_for[question.id].id if wants_hint else None,
         "review": review,
     }
-    return Section(
-        block,
-        view,
-        body,
-        _shared_piece(work, block, "labs/response.html", response),
-        ladder and _shared_piece(work, block, "labs/ladder.html", {**ladder, "id": block.id}),
-    )
-
-
-def _shared_piece(work: Work, block: Block, template: str, context: dict[str, Any]) -> Piece:
-    return public.shared(work, block, (template, repr(context)), lambda: Piece.of(template, context))
 
 
 def _body(work: Work, block: Block, view: dict[str, Any]) -> Piece:
@@ -92,6 +110,7 @@ def _body(work: Work, block: Block, view: dict[str, Any]) -> Piece:
         return Piece.of("labs/not_ready.html", context)
     if isinstance(block, Question):
         context["can_run"] = block.is_checked or block.id in work.lab.awaited
+        context["has_title"] = bool(block.title)
     if "frame" in view:
         context["frame"] = frame = _with_places(view["frame"], count())
         context["views"] = _laid_out(view["views"], frame["views"])

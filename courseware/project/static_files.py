@@ -15,6 +15,8 @@ UNUSED = ["i18n"]
 class Storage(CompressedManifestStaticFilesStorage):
     support_js_module_import_aggregation = True
     keep_only_hashed_files = True
+    # Each pass renames one more level of imports.
+    max_post_process_passes = 20
 
 
 def collect() -> None:

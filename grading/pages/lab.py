@@ -14,6 +14,7 @@ from grading.grades import current_grade
 from grading.standing import Standing
 from labs import attempts, outline, rendering
 from labs.access import access_to
+from labs.blocks.base import Status
 from labs.blocks.explore import Explore
 from labs.rendering import Piece
 
@@ -25,16 +26,17 @@ def lab_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
     attempt = attempts.attempt_for(signed_in(request), attempts.Address(course, lab), timezone.now())
     work = attempts.work_of(attempt)
     standing = Standing(attempt, work, current_grade(attempt), access_to(attempt))
-    headings = outline.headings(work, standing.steps)
+    done, total = standing.tally
     context = {
         "attempt": attempt,
         "course": attempt.lab.course,
         "title": work.lab.front.title,
-        "standing": standing,
+        "assets": rendering.assets(),
         "brief": rendering.brief(work.lab),
-        "sections": rendering.sections(work, review.for_student(attempt, work, standing.grade)),
-        "outline": Piece.of("labs/outline.html", {"standing": standing, "headings": headings}),
-        "hand_in": Piece.of("grading/hand_in.html", {"standing": standing}),
+        "blocks": rendering.blocks(work, review.for_student(attempt, work, standing.grade)),
+        "tally": f"{done} of {total} done" if total else "",
+        "outline": _outline(standing),
+        "hand_in": _hand_in(standing),
         "state": _state(standing, reverse("api-attempt", args=[course, lab])),
     }
     return render(request, "grading/lab.html", context)
@@ -45,6 +47,40 @@ def lab_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
 def restart_trial(request: HttpRequest, course: str, lab: str) -> HttpResponse:
     attempts.restart_trial(actor=signed_in(request), address=attempts.Address(course, lab), now=timezone.now())
     return redirect("lab", course, lab)
+
+
+def _outline(standing: Standing) -> Piece:
+    headings = [(f"b-{h.id}", h.title, h.status) for h in outline.headings(standing.work, standing.steps)]
+    handed_in = standing.status if standing.grade else Status("plain", "not yet")
+    if not headings or headings[-1][1].lower() != "hand in":
+        headings.append(("hand-in", "Hand in", handed_in))
+    else:
+        # The author's own last heading leads to the same place.
+        headings[-1] = (*headings[-1][:2], handed_in)
+    return rendering.cached_piece("labs/outline.html", headings=tuple(headings))
+
+
+def _hand_in(standing: Standing) -> Piece:
+    work, grade = standing.work, standing.grade
+    context = {
+        "steps": tuple((step.question.id, step.title, step.status, step.question.required) for step in standing.steps),
+        "unfinished": standing.unfinished,
+        "is_gated": work.gates_passed < len(work.lab.gates),
+        "is_open": standing.access.is_open,
+        "can_submit": standing.can_submit,
+        "limit": work.lab.front.submissions,
+        "left": standing.submissions_left,
+    }
+    if not grade:
+        return rendering.cached_piece("grading/hand_in.html", **context)
+    receipt = {
+        "status": standing.status,
+        "submitted_at": standing.submitted_at,
+        "is_automatic": grade.submission.is_automatic,
+        "has_changed": standing.has_changed,
+        "score": standing.shown_grade,
+    }
+    return Piece.of("grading/hand_in.html", context | receipt)
 
 
 def _state(standing: Standing, api: str) -> dict[str, Any]:

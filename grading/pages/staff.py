@@ -8,20 +8,25 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
+from django.utils.safestring import mark_safe
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
 from courseware.models import Course
 from courseware.refusals import NotFound
 from courseware.roles import STAFF, course_for, signed_in
+from courseware.templatetags.look import points
 from grading import exports, gradebook, release, review
 from grading.models import Grade
 from labs import attempts
-from labs.models import Attempt, Lock
+from labs.models import Attempt, Lab, Lock
 
 PAGE_SIZE = 100
+IN_PROGRESS = mark_safe('<span class="is-now">In progress</span>')
+NOT_STARTED = mark_safe('<span class="note">Not started</span>')
 
 
 @require_safe
@@ -34,12 +39,7 @@ def gradebook_page(request: HttpRequest, course: str) -> HttpResponse:
         seats = seats.filter(Q(name__icontains=word) | Q(login__icontains=word) | Q(student_id__icontains=word))
     page = Paginator(seats, PAGE_SIZE).get_page(request.GET.get("page"))
     book = gradebook.read(found, seats[max(page.start_index() - 1, 0) : page.end_index()])
-    worked = Attempt.objects.filter(seat__in=[student.seat_id for student in book.students], revision__gt=0)
-    started = set(worked.values_list("seat_id", "lab_id"))
-    rows = [
-        (student, [(lab, book.cells.get(key := (student.seat_id, lab.pk)), key in started) for lab in book.labs])
-        for student in book.students
-    ]
+    rows = _rows(book)
     context = {"course": found, "labs": _labs(found, book), "rows": rows, "page": page, "search": search}
     return render(request, "grading/gradebook.html", context)
 
@@ -99,3 +99,22 @@ def _labs(course: Course, book: gradebook.Gradebook) -> list[dict]:
     counts = Counter(dict(submitted.values_list("lab_id").annotate(Count("id"))))
     locked = set(Lock.objects.filter(lab__course=course, seat=None).values_list("lab_id", flat=True))
     return [{"lab": lab, "handed_in": counts[lab.pk], "is_locked": lab.pk in locked} for lab in book.labs]
+
+
+def _rows(book: gradebook.Gradebook) -> list[tuple[gradebook.Student, list[str]]]:
+    """Cells are built here because a template takes ten times as long over a thousand of them."""
+    worked = Attempt.objects.filter(seat__in=[student.seat_id for student in book.students], revision__gt=0)
+    started = set(worked.values_list("seat_id", "lab_id"))
+    submissions = reverse("submission", args=[book.course.slug, 0]).removesuffix("0/")
+
+    def html(seat_id: int, lab: Lab) -> str:
+        cell = book.cells.get((seat_id, lab.pk))
+        if cell is None:
+            return IN_PROGRESS if (seat_id, lab.pk) in started else NOT_STARTED
+        text = "Awaiting marking" if cell.awaiting_marking else points(cell.score)
+        if cell.max_score != lab.live_version.max_score:
+            text += f" of {points(cell.max_score)}"
+        link = f'<a href="{submissions}{cell.submission_id}/">{text}</a>'
+        return mark_safe(f'<span class="note">auto</span> {link}' if cell.is_automatic else link)
+
+    return [(student, [html(student.seat_id, lab) for lab in book.labs]) for student in book.students]

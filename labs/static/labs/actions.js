@@ -1,0 +1,65 @@
+// What a student asks for: a run, a hint, or handing in. Each first sends the changes that are waiting.
+import { fieldOf } from "./fields.js";
+import { inTurn, untilAnswered } from "./network.js";
+import { say } from "./notices.js";
+import { changes } from "./outbox.js";
+import { refresh } from "./page.js";
+import { edit, sendAll } from "./saving.js";
+import { randomId, state } from "./state.js";
+
+/** The sections whose request has not been answered yet. */
+export const underWay = new Set();
+
+/** @param {HTMLFormElement} form */
+export function run(form) {
+  const block = form.dataset.question;
+  const value = fieldOf(form).read();
+  const button = form.querySelector("button");
+  if (!button) return;
+  if (value === null) return say(form.closest("section"), "Pick an option first.");
+  edit(block, value);
+  act(button, async () => {
+    const stuck = changes.find(change => change.block === block && (change.conflict || change.refusal));
+    if (stuck) return "This was not checked, because it is not saved.";
+    const { status, body } = await untilAnswered("POST", "runs/", { block, value, base_revision: state.revision });
+    if (status !== 200) return body.detail;
+    if (body.result === "unreadable") return body.feedback;
+    return body.counted ? "" : `You have tried this before, so it is not a new run. ${body.feedback}`;
+  });
+}
+
+/** @param {HTMLButtonElement} button */
+export function askForHint(button) {
+  const asked = { block: button.dataset.hint, rung: Number(button.dataset.rung) };
+  act(button, async () => (await untilAnswered("POST", "hints/", asked)).body.detail);
+}
+
+/** @param {HTMLButtonElement} button */
+export function handIn(button) {
+  act(button, async () => {
+    if (changes.length && state.open) return "An answer is not saved, so nothing was handed in. Settle it first.";
+    const headers = { "Idempotency-Key": randomId() };
+    return (await untilAnswered("POST", "submissions/", { base_revision: state.revision }, { headers })).body.detail;
+  });
+}
+
+/** @param {() => Promise<string | undefined>} send Gives the message to show, if any. */
+function act(button, send) {
+  const section = button.closest("section");
+  if (underWay.has(section)) return;
+  underWay.add(section);
+  // A disabled button would lose the keyboard's focus.
+  button.ariaDisabled = "true";
+  say(section);
+  inTurn(async () => {
+    try {
+      await sendAll();
+      const message = await send();
+      await refresh();
+      say(section, message);
+    } finally {
+      underWay.delete(section);
+      button.ariaDisabled = null;
+    }
+  });
+}

@@ -1,0 +1,54 @@
+// The lab page: connects the student's events to the modules that handle them.
+import { askForHint, handIn, run, underWay } from "./actions.js";
+import { fieldOf } from "./fields.js";
+import { connection, retryNow } from "./network.js";
+import { say, showStatus } from "./notices.js";
+import { changes, storage } from "./outbox.js";
+import { checkPulse, isEditable, paint, refreshSoon } from "./page.js";
+import { edit, flush, saving, sendOnLeaving } from "./saving.js";
+
+const PULSE = 10_000;
+const main = document.getElementById("main");
+
+function onAnswer({ type, target }) {
+  const form = target.closest("form[data-question]");
+  if (!form || type !== fieldOf(form).event || !isEditable(form.dataset.question)) return;
+  say(form.closest("section"));
+  edit(form.dataset.question, fieldOf(form).read());
+}
+
+main.addEventListener("input", onAnswer);
+main.addEventListener("change", onAnswer);
+main.addEventListener("fault", event => say(event.target.closest("section"), event.detail));
+main.addEventListener("submit", event => {
+  if (!event.target.dataset.question) return;
+  event.preventDefault();
+  run(event.target);
+});
+main.addEventListener("click", ({ target }) => {
+  if (target.dataset.hint) askForHint(target);
+  if (target.id === "submit") handIn(target);
+});
+
+saving.addEventListener("change", paint);
+saving.addEventListener("outdated", refreshSoon);
+connection.addEventListener("change", showStatus);
+
+setInterval(() => document.hidden || checkPulse(), PULSE);
+addEventListener("online", retryNow);
+addEventListener("focus", checkPulse);
+document.addEventListener("visibilitychange", () => (document.hidden ? flush() : checkPulse()));
+addEventListener("pagehide", sendOnLeaving);
+addEventListener("pageshow", event => event.persisted && location.reload());
+addEventListener("beforeunload", event => {
+  const mayBeLost = changes.length && (!storage.works || connection.trouble === "offline");
+  // Signing in again is a way out that the page itself offers, and the changes are there on return.
+  if (mayBeLost || (underWay.size && connection.trouble !== "signed-out")) event.preventDefault();
+});
+
+const narrow = matchMedia("(max-width: 74rem)");
+narrow.onchange = () => (document.getElementById("outline").open = !narrow.matches);
+narrow.onchange();
+
+paint();
+flush();

@@ -1,0 +1,29 @@
+// What the server last said about this attempt.
+
+/**
+ * @typedef {object} State
+ * @property {string} api The address of the attempt's endpoints.
+ * @property {string} attempt Names the attempt, and so the account.
+ * @property {number} revision
+ * @property {Record<string, any>} answers Every saved answer, as of `revision`.
+ * @property {boolean} open
+ * @property {string} closed_reason
+ * @property {boolean} released
+ * @property {boolean} submitted Whether the work is handed in and unchanged since.
+ * @property {string[]} final The questions that take no more answers.
+ * @property {Record<string, object[]>} recorded The recorded settings of each explore block.
+ */
+
+/** @param {Document} page @returns {State} */
+export const stateOf = page => JSON.parse(page.getElementById("state").textContent);
+
+export const state = stateOf(document);
+
+/** Whether two answers are the same. A database may return an object's keys in any order. */
+export function same(a, b) {
+  if (!a || !b || typeof a !== "object" || typeof b !== "object") return (a ?? null) === (b ?? null);
+  return Object.keys(a).length === Object.keys(b).length && Object.keys(a).every(key => same(a[key], b[key]));
+}
+
+/** Unlike `crypto.randomUUID`, this works on a classroom network without TLS. */
+export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
