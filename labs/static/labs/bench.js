@@ -7,7 +7,7 @@ import { same, state } from "./state.js";
 
 const REMEMBERED_VISITS = 3_000;
 
-/** @implements {import("./fields.js").Field} */
+/** A `Field`, as fields.js defines it. */
 export class Bench {
   event = "change";
   /** By setting, the string for each slot. @type {Map<string, string[]>} */
