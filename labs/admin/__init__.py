@@ -1,0 +1,5 @@
+"""Importing a module registers its pages. `grading` registers the page for labs, after adding its own actions."""
+
+from labs.admin import attempts, ladders, locks
+
+__all__ = ["attempts", "ladders", "locks"]

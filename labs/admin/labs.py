@@ -1,0 +1,139 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from courseware.admin import links
+from courseware.admin.filters import CourseFilter
+from courseware.admin.scoped import Link, Section
+from courseware.admin.writing import WritingAdmin
+from courseware.refusals import Refusal
+from courseware.roles import signed_in
+from labs.admin.editing import Overtaken, add_lab, edit_lab
+from labs.admin.lab_forms import AddLabForm, ChangeLabForm
+from labs.locks import lock_lab, unlock_lab
+from labs.models import Lab, Lock
+from labs.problems import BrokenLab
+from labs.versions import move_lab
+
+PUBLISHING = "Saving a changed text publishes a new version. Students who have started stay on their version."
+
+
+class LabAdmin(WritingAdmin):
+    course_path = "course"
+    section, menu_place = Section.LABS, 20
+    purpose = "Add or edit a lab, try it as a student, lock it, and release its scores."
+    form_note = "A new lab opens to the class as soon as you save. Lock it if they should wait."
+
+    actions = ["lock_for_class", "unlock_for_class"]
+    list_display = ["title", "slug", "course", "position", "live_version", "locked", "on_the_site"]
+    list_filter = [CourseFilter]
+    search_fields = ["title", "slug"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        labs = super().get_queryset(request).select_related("course", "version").defer("version__source")
+        return labs.order_by("course__title", "course", "position", "id").annotate(
+            has_seat=links.has_seat(signed_in(request), "course"),
+            is_locked=Exists(Lock.objects.filter(lab=OuterRef("pk"), seat=None)),
+            students_locked=Count("locks", filter=Q(locks__seat__isnull=False)),
+        )
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        if obj is None:
+            return [(None, {"fields": ["course", "slug", "file", "source"]})]
+        return [
+            (None, {"fields": ["course", "slug", "locked", "position", "versions"]}),
+            ("The lab’s text", {"fields": ["file", "source", "base"], "description": PUBLISHING}),
+        ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["course", "slug", "locked", "versions"] if obj else []
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, change, form=ChangeLabForm if obj else AddLabForm, **kwargs)
+
+    def store(self, request: HttpRequest, form: Any) -> Lab:
+        actor, now, given = signed_in(request), timezone.now(), form.cleaned_data
+        if form.instance.pk is None:
+            return add_lab(actor=actor, course=given["course"], slug=given["slug"], source=given["source"], now=now)
+        lab, is_published = edit_lab(actor=actor, base=given["base"], source=given["source"], now=now)
+        if "position" in form.changed_data and given["position"] != lab.position:
+            move_lab(actor=actor, lab=lab, position=given["position"], now=now)
+        self.message_user(request, _published(lab) if is_published else "The text is the same, so no version was made.")
+        return lab
+
+    def show_refusal(self, form: Any, refusal: Refusal) -> None:
+        if isinstance(refusal, BrokenLab):
+            form.show_faults(refusal)
+        elif isinstance(refusal, Overtaken):
+            form.show_overtaken(refusal)
+        else:
+            super().show_refusal(form, refusal)
+
+    def links(self, request: HttpRequest, row: Any) -> list[Link]:
+        enrol = [] if row.has_seat else [links.enrol_yourself_link("try this lab", signed_in(request), row.course)]
+        return [
+            *enrol,
+            *_pages(row),
+            links.admin_link("Attempts", "labs_attempt_changelist", lab=row.pk),
+            links.admin_link("Locks", "labs_lock_changelist", lab=row.pk),
+            links.admin_link("Add a lock", "labs_lock_add", lab=row.pk),
+        ]
+
+    @admin.action(description="Lock for the class, and hand in its drafts", permissions=["change"])
+    def lock_for_class(self, request: HttpRequest, labs: QuerySet) -> None:
+        # Locking again would wipe the reason.
+        for lab in labs:
+            if not lab.is_locked:
+                lock_lab(actor=signed_in(request), lab=lab, now=timezone.now())
+                self.log_change(request, lab, "Locked for the class.")
+        self.message_user(request, f"Locked for the class: {titles(labs)}. Drafts that were not handed in now are.")
+
+    @admin.action(description="Unlock for the class", permissions=["change"])
+    def unlock_for_class(self, request: HttpRequest, labs: QuerySet) -> None:
+        for lab in labs:
+            if lab.is_locked:
+                unlock_lab(actor=signed_in(request), lab=lab, now=timezone.now())
+                self.log_change(request, lab, "Unlocked for the class.")
+        self.message_user(request, f"Open to the class: {titles(labs)}.")
+        if still := [lab for lab in labs if lab.students_locked]:
+            self.message_user(request, f"Locks on single students stay on {titles(still)}.", messages.WARNING)
+
+    @admin.display(description="version")
+    def live_version(self, lab: Lab) -> int:
+        return lab.live_version.number
+
+    @admin.display(description="state", ordering="is_locked")
+    def locked(self, lab: Any) -> str:
+        if lab.is_locked:
+            return "Locked for the class"
+        count = lab.students_locked
+        return f"Open, but locked for {count} student{'s' * (count > 1)}" if count else "Open"
+
+    def on_the_site(self, lab: Any) -> str:
+        return links.as_html(_pages(lab))
+
+    def versions(self, lab: Lab) -> str:
+        students = dict(lab.attempts.filter(is_trial=False).values_list("version").annotate(Count("id")))
+        versions = lab.versions.select_related("published_by").defer("source").order_by("-number")
+        rows = [(v, lab.course.local_time(v.published_at), students.get(v.pk, 0)) for v in versions]
+        return render_to_string("admin/parts/versions.html", {"lab": lab, "rows": rows})
+
+
+def titles(labs: QuerySet | list[Lab]) -> str:
+    return ", ".join(f"“{lab}”" for lab in labs)
+
+
+def _pages(lab: Any) -> list[Link]:
+    trial = [Link("Try as a student", reverse("lab", args=[lab.course.slug, lab.slug]))] if lab.has_seat else []
+    return [*trial, links.gradebook_link(lab.course)]
+
+
+def _published(lab: Lab) -> str:
+    behind = lab.attempts.filter(is_trial=False).exclude(version=lab.version).count()
+    staying = f" Students who stay on the earlier version that they started: {behind}." if behind else ""
+    return f"Published version {lab.live_version.number}.{staying}"
