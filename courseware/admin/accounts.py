@@ -45,7 +45,7 @@ class AccountAdmin(WritingAdmin, UserAdmin):
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2")}),)
     fieldsets = (
         (None, {"fields": ("username", "first_name", "last_name", "email")}),
-        ("Access", {"fields": ("password", "is_active", "is_superuser", "last_login")}),
+        ("Access", {"fields": ("is_active", "is_superuser", "last_login")}),
     )
     readonly_fields = ["last_login"]
     list_display = ["login", "first_name", "last_name", "email", "access", "last_login"]

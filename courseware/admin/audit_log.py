@@ -12,7 +12,7 @@ class AuditAdmin(ScopedAdmin):
     purpose = "Who changed what, and when: in admin, on the site or by a command."
 
     fields = ["when", "who", "action", "subject", "particulars", "course"]
-    list_display = [*fields]
+    list_display = ["when", "who", "action", "subject", "particulars", "course"]
     list_filter = [CourseFilter]
     list_select_related = ["course", "actor"]
     search_fields = ["action", "subject", "actor__username"]

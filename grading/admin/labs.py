@@ -39,4 +39,4 @@ class GradedLabAdmin(LabAdmin):
 
     @admin.display(ordering="released_at")
     def scores(self, lab: Any) -> str:
-        return "Released" if lab.released_at else "Not released"
+        return "Released" if lab.released_at else "Withheld"

@@ -30,7 +30,7 @@ class LabAdmin(WritingAdmin):
     form_note = "A new lab opens to the class as soon as you save. Lock it if they should wait."
 
     actions = ["lock_for_class", "unlock_for_class"]
-    list_display = ["title", "slug", "course", "position", "live_version", "locked", "on_the_site"]
+    list_display = ["title", "course", "position", "live_version", "locked", "on_the_site"]
     list_filter = [CourseFilter]
     search_fields = ["title", "slug"]
 
@@ -91,7 +91,7 @@ class LabAdmin(WritingAdmin):
             if not lab.is_locked:
                 lock_lab(actor=signed_in(request), lab=lab, now=timezone.now())
                 self.log_change(request, lab, "Locked for the class.")
-        self.message_user(request, f"Locked for the class: {titles(labs)}. Drafts that were not handed in now are.")
+        self.message_user(request, f"Locked for the class: {titles(labs)}. Waiting drafts were handed in.")
 
     @admin.action(description="Unlock for the class", permissions=["change"])
     def unlock_for_class(self, request: HttpRequest, labs: QuerySet) -> None:

@@ -41,7 +41,7 @@ class LockAdmin(WritingAdmin):
     section, menu_place = Section.LABS, 21
     purpose = "Close a lab for the class or for one student, or open it again."
     form_note = (
-        "Locking hands in every draft that its student has not handed in, and unlocking does not take that back. "
+        "Locking hands in the draft of each student who has not handed in, and unlocking does not take that back. "
         "Students can still read the lab and their work."
     )
     delete_label = "Unlock"

@@ -17,7 +17,7 @@ def is_open(person):
 def test_the_form_says_that_locking_hands_in_drafts_and_it_does(desk, lab, student):
     student.run("call", "other")
     form = desk.open(Lock, "add")
-    assert "Locking hands in every draft" in form.text
+    assert "Locking hands in the draft" in form.text
     form.save(lab=lab.pk, reason="Time is up.")
     assert student.attempt().json()["closed_reason"].endswith("Time is up.")
     assert student.seat.attempts.get().submissions.get().is_automatic
