@@ -1,0 +1,246 @@
+"""What every route answers to every kind of person.
+
+Each rule asks about one course. Someone outside it is told that it does not exist (404), and someone inside it who
+lacks the role is told so (403). A site administrator manages every course but has a seat in none, and so has no work.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from tests.files import lab_text
+
+Who = Enum(
+    "Who", "ANONYMOUS STUDENT TA INSTRUCTOR OTHER_INSTRUCTOR OTHER_TA OTHER_STUDENT DROPPED_STUDENT ADMINISTRATOR"
+)
+
+EVERYONE = frozenset(Who)
+SIGNED_IN = EVERYONE - {Who.ANONYMOUS}
+SEATED = frozenset({Who.STUDENT, Who.TA, Who.INSTRUCTOR})
+STAFF = frozenset({Who.TA, Who.INSTRUCTOR, Who.ADMINISTRATOR})
+TEACHING = frozenset({Who.INSTRUCTOR, Who.ADMINISTRATOR})
+IN_ADMIN = TEACHING | {Who.OTHER_INSTRUCTOR}
+ADMINISTRATOR = frozenset({Who.ADMINISTRATOR})
+OUTSIDERS = EVERYONE - SEATED - ADMINISTRATOR
+
+
+class Answer(NamedTuple):
+    status: int
+    is_refusal: bool = False
+    leads_to: str = ""
+
+
+OK, CREATED, DONE = Answer(200), Answer(201), Answer(302)
+SIGN_IN = Answer(302, True, "/accounts/login/")
+FORM_ERROR, TURNED_BACK = Answer(200, True), Answer(302, True)
+NO_SIGN_IN, FORBIDDEN, MISSING, WRONG_METHOD = (Answer(status, True) for status in (401, 403, 404, 405))
+
+
+@dataclass(frozen=True)
+class Rule:
+    route: str
+    """The route's name, or its pattern if it has none."""
+    path: str
+    """Braces name a row of the course, here and in `body`."""
+    answers: dict[str, dict[Who, Answer]]
+    """By method. Any other method must be refused."""
+    body: dict = field(default_factory=dict)
+    """A valid request, so that only the person can be the reason for a refusal."""
+    shows_title: bool = False
+    """Whether someone outside the course may learn its title here."""
+
+
+def to(people, answer):
+    return dict.fromkeys(people, answer)
+
+
+def page(allowed, answer=OK):
+    return to(EVERYONE, MISSING) | to(SEATED, FORBIDDEN) | {Who.ANONYMOUS: SIGN_IN} | to(allowed, answer)
+
+
+def api(allowed, answer=OK):
+    return page(allowed, answer) | {Who.ANONYMOUS: NO_SIGN_IN}
+
+
+def admin(allowed, answer=OK, *, other_instructor=None):
+    other = {Who.OTHER_INSTRUCTOR: other_instructor} if other_instructor else {}
+    return to(SIGNED_IN, FORBIDDEN) | {Who.ANONYMOUS: SIGN_IN} | other | to(allowed, answer)
+
+
+def account_form(route, path, shown, sent, body):
+    # Django's form views take a PUT for a POST with nothing filled in.
+    empty = {who: FORM_ERROR if answer == OK else answer for who, answer in shown.items()}
+    return Rule(route, path, {"GET": shown, "POST": sent, "PUT": empty}, body)
+
+
+def admin_pages(app, model, *, readers=IN_ADMIN, add=(), change=(), delete=(), form=None, action=None):
+    """The six routes of one model. `add`, `change` and `delete` say who may."""
+    name, base, row = f"admin:{app}_{model}", f"/admin/{app}/{model}/", f"{{{model}}}"
+    foreign = MISSING if Who.OTHER_INSTRUCTOR in readers else FORBIDDEN
+    owners = readers - {Who.OTHER_INSTRUCTOR}
+    reading = admin(owners, other_instructor=foreign)
+    acting = admin(owners, DONE, other_instructor=TURNED_BACK if foreign == MISSING else None)
+    adding = admin(set(add) & owners, DONE, other_instructor=FORM_ERROR if Who.OTHER_INSTRUCTOR in add else None)
+    to_its_page = admin(IN_ADMIN, DONE)
+    return [
+        Rule(
+            f"{name}_changelist",
+            base,
+            {"GET": admin(readers), "POST": acting if action else admin(readers)},
+            {"action": action, "_selected_action": row, "index": 0} if action else {},
+        ),
+        Rule(f"{name}_add", f"{base}add/", {"GET": admin(add), "POST": adding}, form or {}),
+        Rule(
+            f"{name}_change",
+            f"{base}{row}/change/",
+            {"GET": reading, "POST": admin(change, DONE, other_instructor=foreign)},
+            form or {},
+        ),
+        Rule(
+            f"{name}_delete",
+            f"{base}{row}/delete/",
+            {"GET": admin(delete, other_instructor=foreign), "POST": admin(delete, DONE, other_instructor=foreign)},
+            {"post": "yes"},
+        ),
+        Rule(f"{name}_history", f"{base}{row}/history/", {"GET": reading, "POST": reading}),
+        Rule(f"{base[1:]}<path:object_id>/", f"{base}{row}/", {"GET": to_its_page, "POST": to_its_page}),
+    ]
+
+
+PASSWORD, NEW_PASSWORD = "the first password", "the second password"
+NEW = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+COURSE = "/courses/{course_slug}/"
+LAB = COURSE + "labs/{lab_slug}/"
+API = "/api/v1" + LAB
+
+ACCOUNTS = [
+    Rule("home", "/", {"GET": page(SIGNED_IN)}),
+    Rule("healthz", "/healthz", {"GET": to(EVERYONE, OK)}),
+    Rule("schema", "/api/v1/schema/", {"GET": to(EVERYONE, OK)}),
+    Rule(
+        "invitation",
+        "{invitation}",
+        # The link is the permission, but nobody holds two seats in one course.
+        {"GET": to(EVERYONE, OK), "POST": to(EVERYONE, DONE) | to(SEATED | {Who.DROPPED_STUDENT}, Answer(400, True))},
+        {"login": "newcomer", "password": NEW_PASSWORD},
+        shows_title=True,
+    ),
+    account_form(
+        "account_login",
+        "/accounts/login/",
+        to(SIGNED_IN, TURNED_BACK) | {Who.ANONYMOUS: OK},
+        to(SIGNED_IN, TURNED_BACK) | {Who.ANONYMOUS: DONE},
+        {"login": "other_student", "password": PASSWORD},
+    ),
+    Rule(
+        "account_logout",
+        "/accounts/logout/",
+        {"GET": page(SIGNED_IN), "POST": to(EVERYONE, Answer(302, leads_to="/accounts/login/"))},
+    ),
+    Rule("account_inactive", "/accounts/inactive/", {"GET": to(EVERYONE, OK)}),
+    account_form(
+        "account_change_password",
+        "/accounts/password/change/",
+        page(SIGNED_IN),
+        page(SIGNED_IN, DONE),
+        {"oldpassword": PASSWORD, **NEW},
+    ),
+    # Whoever has a password must give it to change it.
+    account_form(
+        "account_set_password",
+        "/accounts/password/set/",
+        *[page(SIGNED_IN, Answer(302, True, "/accounts/password/change/"))] * 2,
+        NEW,
+    ),
+]
+
+PAGES = [
+    Rule("course", COURSE, {"GET": page(SEATED)}),
+    Rule("lab", LAB, {"GET": page(SEATED)}),
+    Rule("restart-trial", LAB + "restart/", {"POST": page(SEATED & STAFF, DONE)}),
+    Rule("release", LAB + "release/", {"POST": page(STAFF, DONE)}),
+    Rule("gradebook", COURSE + "gradebook/", {"GET": page(STAFF)}),
+    Rule("grades-file", COURSE + "gradebook/grades.csv", {"GET": page(STAFF)}),
+    Rule("submission", COURSE + "submissions/{submission}/", {"GET": page(STAFF)}),
+]
+
+ENDPOINTS = [
+    Rule(
+        "api-attempt",
+        API + "attempt/",
+        {"GET": api(SEATED), "PATCH": api(SEATED)},
+        {"base_revision": 0, "answers": {"precision": "0.6"}},
+    ),
+    Rule("api-runs", API + "attempt/runs/", {"POST": api(SEATED)}, {"block": "precision", "value": "0.6"}),
+    Rule("api-hints", API + "attempt/hints/", {"POST": api(SEATED)}, {"block": "line", "rung": 1}),
+    Rule("api-frames", API + "attempt/frames/", {"GET": api(SEATED)}, {"block": "line"}),
+    Rule("api-pulse", API + "attempt/pulse/", {"GET": api(SEATED)}),
+    Rule("api-submissions", API + "attempt/submissions/", {"POST": api(SEATED, CREATED)}),
+    Rule("api-lock", API + "lock/", {"PUT": api(TEACHING), "DELETE": api(TEACHING)}),
+    Rule("api-release", API + "release/", {"PUT": api(STAFF), "DELETE": api(STAFF)}),
+]
+
+
+def _either(answers):
+    return {"GET": answers, "POST": answers}
+
+
+ADMIN = [
+    Rule("admin:index", "/admin/", _either(admin(IN_ADMIN))),
+    Rule("admin:jsi18n", "/admin/jsi18n/", {"GET": admin(IN_ADMIN)}),
+    Rule("admin:login", "/admin/login/", _either(to(EVERYONE, SIGN_IN)), {"username": "ta", "password": PASSWORD}),
+    Rule("admin:logout", "/admin/logout/", _either(admin(IN_ADMIN, Answer(302, True, "/accounts/logout/")))),
+    Rule(
+        "admin:password_change",
+        "/admin/password_change/",
+        _either(admin(IN_ADMIN, Answer(302, True, "/accounts/password/change/"))),
+    ),
+    Rule(
+        "admin:auth_user_password_change",
+        "/admin/courseware/user/{user}/password/",
+        {"GET": admin(ADMINISTRATOR), "POST": admin(ADMINISTRATOR, DONE)},
+        NEW,
+    ),
+    *admin_pages(
+        "courseware", "course", add=ADMINISTRATOR, change=TEACHING, form={"title": "N", "slug": "n", "time_zone": "UTC"}
+    ),
+    *admin_pages(
+        "courseware",
+        "enrollment",
+        add=IN_ADMIN,
+        change=TEACHING,
+        form={"course": "{course}", "name": "New", "role": "instructor"},
+    ),
+    *admin_pages(
+        "courseware",
+        "user",
+        readers=ADMINISTRATOR,
+        add=ADMINISTRATOR,
+        change=ADMINISTRATOR,
+        form={"username": "new", "is_superuser": "on", **NEW},
+    ),
+    *admin_pages("courseware", "apitoken", readers=ADMINISTRATOR, delete=ADMINISTRATOR, action="revoke"),
+    *admin_pages("courseware", "auditentry"),
+    *admin_pages(
+        "labs",
+        "lab",
+        add=IN_ADMIN,
+        change=TEACHING,
+        form={"course": "{course}", "slug": "new", "source": lab_text("Words."), "base": "{version}", "position": 2},
+        action="lock_for_class",
+    ),
+    *admin_pages(
+        "labs",
+        "lock",
+        add=IN_ADMIN,
+        change=TEACHING,
+        delete=TEACHING,
+        form={"lab": "{lab}", "reason": "New."},
+        action="unlock",
+    ),
+    *admin_pages("labs", "hintladder"),
+    *admin_pages("labs", "attempt"),
+    *admin_pages("grading", "submission"),
+]
+
+RULES = [*ACCOUNTS, *PAGES, *ENDPOINTS, *ADMIN]
