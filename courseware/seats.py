@@ -9,6 +9,7 @@ from courseware import accounts, audit
 from courseware.models import Course, Enrollment, Role
 from courseware.refusals import Invalid
 from courseware.roles import Actor, require_administrator, require_role
+from courseware.signals import became_student
 from courseware.validation import validate
 
 AUDITED = ("role", "name", "login", "student_id", "email", "lms_id", "dropped", "user_id")
@@ -54,6 +55,8 @@ def save_seat(*, actor: Actor, seat: Enrollment, now: datetime) -> Enrollment:
         raise Invalid("You cannot take away your own access. Ask another instructor to do it.")
     validate(seat)
     seat.save()
+    if before and before["role"] != Role.STUDENT and not seat.is_staff:
+        became_student.send(Enrollment, seat=seat)
     changes = {field: getattr(seat, field) for field in AUDITED if not before or before[field] != getattr(seat, field)}
     if changes:
         audit.record(actor, "changed seat" if before else "enrolled", seat, course=seat.course, at=now, **changes)

@@ -7,7 +7,7 @@ from django.db.models import F
 from grading import release
 from grading.grades import current_grades
 from grading.models import Submission
-from grading.submissions import freeze, has_changed, store, submissions_left
+from grading.submissions import freeze, has_changed, is_since_opening, store, submissions_left
 from labs.attempts import works_of
 from labs.models import Attempt, Lab
 from labs.work import Work
@@ -26,5 +26,5 @@ def close_attempts(*, lab: Lab, attempts: list[Attempt], now: datetime) -> None:
 
 def _is_due(attempt: Attempt, work: Work, last: Submission | None) -> bool:
     """A student who has handed in since the lab last opened chose what should count, and that choice stands."""
-    has_chosen = last is not None and last.times_closed == attempt.times_closed
+    has_chosen = last is not None and is_since_opening(attempt, last)
     return not has_chosen and has_changed(attempt, work, last) and submissions_left(work, last) > 0

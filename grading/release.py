@@ -8,6 +8,7 @@ from django.db import transaction
 from courseware import audit
 from courseware.roles import STAFF, Actor, require_role
 from grading.models import Submission
+from grading.submissions import keys_within_reach
 from labs import access
 from labs.attempts import hold_class, hold_lab, works_of
 from labs.models import Attempt, Lab
@@ -43,8 +44,6 @@ def show_keys(closed: list[Attempt], now: datetime) -> None:
     closed = [attempt for attempt in closed if attempt.pk in submitted]
     works, by_keys = works_of(closed), defaultdict(list)
     for attempt in closed:
-        work = works[attempt.pk]
-        keys = tuple(q.id for q in work.lab.questions.values() if q.has_secret_key and work.can_answer(q))
-        by_keys[keys].append(attempt.pk)
+        by_keys[keys_within_reach(works[attempt.pk])].append(attempt.pk)
     for keys, ids in by_keys.items():
         Attempt.objects.filter(pk__in=ids).update(keys_shown=list(keys), released_at=now)

@@ -37,7 +37,7 @@ def submit(*, actor: User, address: Address, key: str = "", base_revision: int |
         access_to(attempt).require_open()
         work, latest = work_of(attempt), current_grade(attempt)
         last = latest.submission if latest else None
-        if latest and not key and not has_changed(attempt, work, last):
+        if latest and not key and _is_repeat(attempt, work, latest.submission):
             return Receipt(attempt, latest, is_new=False)
         if base_revision is not None and base_revision != attempt.revision:
             raise Conflict("Your answers changed in another tab or device. Look them over, then hand in again.")
@@ -46,12 +46,26 @@ def submit(*, actor: User, address: Address, key: str = "", base_revision: int |
         _require_answers(work)
         grade = freeze(attempt, work, last, key=key, now=now)
         store([grade])
+        if attempt.is_released and not set(keys_within_reach(work)) <= set(attempt.keys_shown):
+            # The student has got further since the release. A score now would give those keys away.
+            attempt.released_at = None
+            attempt.save(update_fields=["released_at"])
     return Receipt(attempt, grade, is_new=True)
 
 
 def has_changed(attempt: Attempt, work: Work, last: Submission | None) -> bool:
     """Whether handing in now would hand in anything new."""
     return (_answers(attempt, last), len(work.runs)) != ((last.answers, last.run_count) if last else ({}, 0))
+
+
+def is_since_opening(attempt: Attempt, submission: Submission) -> bool:
+    """Whether it was handed in since the lab last opened for the student."""
+    return submission.times_closed == attempt.times_closed
+
+
+def keys_within_reach(work: Work) -> tuple[str, ...]:
+    """The questions that the student has reached and whose keys are worth points."""
+    return tuple(q.id for q in work.lab.questions.values() if q.has_secret_key and work.can_answer(q))
 
 
 def submissions_left(work: Work, last: Submission | None) -> int:
@@ -98,6 +112,13 @@ def submitted_work(work: Work, submission: Submission) -> Work:
     """The attempt's work as it stood in a submission."""
     runs = work.runs[: submission.run_count]
     return Work(work.lab, submission.answers, runs, submission.hints_shown, submission.gates_passed)
+
+
+def _is_repeat(attempt: Attempt, work: Work, last: Submission) -> bool:
+    """After a reopening the same work is a new submission, which stops the next lock handing in a later draft."""
+    return not has_changed(attempt, work, last) and (
+        is_since_opening(attempt, last) or not submissions_left(work, last)
+    )
 
 
 def _answers(attempt: Attempt, last: Submission | None) -> dict[str, Any]:

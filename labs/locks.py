@@ -19,10 +19,12 @@ def lock_lab(*, actor: Actor, lab: Lab, seat: Enrollment | None = None, reason: 
         raise Invalid(f"{seat} is not a student in {lab.course}.")
     held = attempts.hold_class(lab, seat)
     before = list(lab.locks.all())
-    lock, is_new = Lock.objects.update_or_create(
-        lab=lab, seat=seat, defaults={"reason": reason}, create_defaults={"reason": reason, "locked_at": now}
-    )
-    audit.record(actor, "locked" if is_new else "changed lock", lock, course=lab.course, at=now, reason=reason)
+    lock = lab.locks.filter(seat=seat).first() or Lock(lab=lab, seat=seat, locked_at=now)
+    if lock.pk and lock.reason == reason:
+        return lock
+    audit.record(actor, "changed lock" if lock.pk else "locked", lock, course=lab.course, at=now, reason=reason)
+    lock.reason = reason
+    lock.save()
     closed = [
         attempt
         for attempt in held

@@ -42,6 +42,8 @@ def run_block(
             attempt, {block: run.value}, base, now
         )
         if counted:
+            # Other tabs notice a run by the revision, so it takes one even where its value was saved already.
+            attempt.revision += not is_changed
             work = work.with_run(run)
             attempt.runs.create(number=len(work.runs), at=now, **asdict(run))
             attempt.gates_passed, attempt.saved_at = work.gates_passed, now

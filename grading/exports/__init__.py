@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from decimal import Decimal
@@ -13,6 +15,8 @@ from courseware.roles import STAFF, Actor, require_role
 from courseware.templatetags.look import points
 from grading import gradebook
 from grading.exports import plain
+
+FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
 
 Row = list[str | Decimal]
 LAYOUTS: dict[str, Callable[[gradebook.Gradebook], Iterable[Row]]] = {"plain": plain.rows}
@@ -33,4 +37,4 @@ def _cell(value: str | Decimal) -> str:
     if isinstance(value, Decimal):
         return points(value)
     # A spreadsheet would run text that starts like a formula. The apostrophe keeps it text.
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r")) else value
+    return f"'{value}" if FORMULA.match(unicodedata.normalize("NFKC", value)) else value
