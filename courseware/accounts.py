@@ -14,7 +14,7 @@ from courseware.validation import validate
 
 
 def find_account(login: str) -> User | None:
-    return User.objects.filter(username__iexact=login).first()
+    return User.objects.filter(username__iexact=User.normalize_username(login)).first()
 
 
 def random_password() -> str:

@@ -26,7 +26,7 @@ from labs.work import Work
 
 def answers(ok: dict[int, type[Serializer]], *refusals: int) -> dict[int, type[Serializer]]:
     """An endpoint's responses, for the schema."""
-    return ok | dict.fromkeys((400, 401, 403, 404, *refusals), serializers.Error)
+    return ok | dict.fromkeys((400, 401, 403, 404, 413, 415, *refusals), serializers.Error)
 
 
 def pulse(attempt: Attempt) -> dict[str, Any]:
@@ -73,9 +73,7 @@ class LabEndpoint(APIView):
 
 
 class Draft(LabEndpoint):
-    @extend_schema(
-        operation_id="save", request=serializers.Save, responses=answers({200: serializers.Saved}, 409, 413, 423)
-    )
+    @extend_schema(operation_id="save", request=serializers.Save, responses=answers({200: serializers.Saved}, 409, 423))
     def patch(self, request: Request, **path: str) -> Response:
         """Save answers: all of them or none. A 409 holds both values of each conflict."""
         body = self.read(serializers.Save)

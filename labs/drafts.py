@@ -29,7 +29,7 @@ def save_answers(
 def merge(attempt: Attempt, answers: Mapping[str, Any], base_revision: int, now: datetime) -> bool:
     """Put answers into a held attempt, without storing it. Says whether there is anything to store."""
     if base_revision > attempt.revision:
-        raise Invalid(f"There is no revision {base_revision} yet: the latest is {attempt.revision}.")
+        raise Invalid(f"`base_revision` is ahead of the latest revision, which is {attempt.revision}.")
     differing = [id for id, value in answers.items() if value != attempt.answers.get(id)]
     for id in differing:
         require_changeable(attempt, id)

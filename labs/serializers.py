@@ -4,22 +4,33 @@ from typing import Any
 
 from rest_framework import serializers
 
+from courseware.refusals import Invalid
+
 VALUE = "An option id, a list of option ids, the text as typed, or an object of control values."
 
 
 class Body(serializers.Serializer):
     """A request's body."""
 
-    def to_internal_value(self, data: Any) -> Any:
+    def run_validation(self, data: Any = None) -> Any:
+        if not isinstance(data, dict):
+            raise Invalid("The body must be a JSON object.")
         # A misspelt key must not pass for a request that left it out.
-        if isinstance(data, dict) and (strangers := data.keys() - self.fields.keys()):
-            raise serializers.ValidationError({ascii(min(strangers)[:64]): [f"Use {', '.join(self.fields)}."]})
-        return super().to_internal_value(data)
+        if strangers := data.keys() - self.fields.keys():
+            raise Invalid(f"There is no field {min(strangers)[:64]!r}. Use {', '.join(self.fields)}.")
+        return super().run_validation(data)
 
 
 class Error(serializers.Serializer):
     detail = serializers.CharField()
     code = serializers.CharField()
+    block = serializers.CharField(required=False, help_text="The block at fault.")
+    conflicts = serializers.DictField(required=False, help_text="By block id, `yours` and `saved`.")
+    changed = serializers.DictField(required=False, help_text="With `conflicts`: all written since `base_revision`.")
+    revision = serializers.IntegerField(required=False, help_text="With `conflicts`: the latest revision.")
+    required = serializers.ListField(  # type: ignore[assignment]
+        child=serializers.CharField(), required=False, help_text="The blocks that must be answered before handing in."
+    )
 
 
 class Written(serializers.Serializer):

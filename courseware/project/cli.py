@@ -8,18 +8,23 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import Error as DatabaseError
 
+from courseware.project import environment
 from courseware.refusals import Refusal
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "courseware.project.settings"
     try:
+        if sys.argv[1:2] == ["demo"]:
+            environment.enter_demo()
         # Django's own first look at the settings hides a bad one behind a later, unrelated error.
         settings.INSTALLED_APPS  # noqa: B018
         execute_from_command_line(sys.argv)
-    except (Refusal, ImproperlyConfigured, OSError, DatabaseError) as error:
+    except (Refusal, ImproperlyConfigured, OSError, UnicodeError, DatabaseError) as error:
         if "--traceback" in sys.argv:
             raise
         sys.exit(f"The database reported: {error}" if isinstance(error, DatabaseError) else str(error))
+    except EOFError:
+        sys.exit("The command asked a question, and its input ended.")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
@@ -12,6 +13,19 @@ from django.core.exceptions import ImproperlyConfigured
 PROJECT_DIR = Path(__file__).resolve().parent
 CHECKOUT = PROJECT_DIR.parent.parent
 IN_CHECKOUT = (CHECKOUT / "manage.py").is_file() and (CHECKOUT / "pyproject.toml").is_file()
+DEMO_MARK = "BASERATE_IN_DEMO"
+
+
+def enter_demo() -> None:
+    """Swap the real site's variables for the demo's own. Call it before the settings are read."""
+    directory = data_dir() / "demo"
+    for name in [name for name in os.environ if name.startswith("BASERATE_") or name == "DATABASE_URL"]:
+        del os.environ[name]
+    os.environ["BASERATE_DATA_DIR"] = os.environ[DEMO_MARK] = str(directory)
+
+
+def in_demo() -> bool:
+    return DEMO_MARK in os.environ
 
 
 def data_dir() -> Path:
@@ -67,7 +81,8 @@ def public_address() -> SplitResult | None:
     url = os.environ.get("BASERATE_URL")
     if not url:
         return None
-    address = urlsplit(url)
-    if address.scheme not in ("http", "https") or not address.hostname or address.path.strip("/"):
-        raise ImproperlyConfigured(f"BASERATE_URL must look like https://labs.example.edu, not {url!r}.")
-    return address
+    with suppress(ValueError):
+        address = urlsplit(url)
+        if address.scheme in ("http", "https") and address.hostname and not address.path.strip("/"):
+            return address
+    raise ImproperlyConfigured(f"BASERATE_URL must look like https://labs.example.edu, not {url!r}.")

@@ -1,6 +1,7 @@
 """The web server behind `serve` and `demo`."""
 
 import os
+import signal
 import socket
 from collections.abc import Callable
 
@@ -43,6 +44,8 @@ class Server(BaseApplication):
             "loglevel": "warning",
             "control_socket_disable": True,
             "when_ready": lambda arbiter: on_ready(),
+            # Ctrl+C reaches every process. A worker that stopped by itself would be hit by its parent's signal too.
+            "post_worker_init": lambda worker: signal.signal(signal.SIGINT, signal.SIG_IGN),
         }
         super().__init__()
 

@@ -1,19 +1,16 @@
-import os
-import sys
 from argparse import ArgumentParser
 from socket import socket
 from typing import Any
 
-from django.conf import settings
+from django.core.management import CommandError
 from django.utils import timezone
 
 from courseware.management.base import SiteCommand
-from courseware.project import server
+from courseware.project import environment, server
 from courseware.refusals import Invalid
+from grading import demo
 
 HOST = "127.0.0.1"
-# Set only for the process that has been restarted on the demo's own data.
-MARK = "BASERATE_IN_DEMO"
 
 
 class Command(SiteCommand):
@@ -23,19 +20,11 @@ class Command(SiteCommand):
         parser.add_argument("--port", type=int, help=f"By default {server.DEFAULT_PORT}, or any free one.")
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        if os.environ.get(MARK) != str(settings.DATA_DIR):
-            # Settings are read once, so the demo starts again with none of the real site's.
-            own = {
-                name: value for name, value in os.environ.items() if not name.startswith(("BASERATE_", "DATABASE_URL"))
-            }
-            own["BASERATE_DATA_DIR"] = own[MARK] = str((settings.DATA_DIR / "demo").resolve())
-            os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], own)
+        if not environment.in_demo():
+            raise CommandError("Start the demo with `./run` or `baserate demo`, which keep it apart from real data.")
         return super().execute(*args, **options)
 
     def handle(self, *args: Any, port: int | None, **options: Any) -> None:
-        # Imported after the restart, which need not wait for numpy.
-        from grading import demo
-
         listener = _any_port() if port is None else server.listen(HOST, port)
         sign_ins = "\n".join(f"  {login:<12}{password}" for login, password in demo.set_up(timezone.now()).items())
         greeting = (
