@@ -3,8 +3,10 @@
 Text is passed on as given, so callers escape it: Plotly reads a little HTML.
 """
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import plotly.graph_objects as go
@@ -31,10 +33,25 @@ def curve(
     """Lines with horizontal reference lines and, where `marked`, a marker for the page to move."""
     xs = [x for one in series for x in one.x if x is not None]
     ys = [y for one in series for y in one.y if y is not None] + [y for _, y in lines]
+    drawn = json.loads(_styled(tuple(one.fill for one in series), len(lines), marked))
+    layout = drawn["layout"]
+    layout["meta"] = {"x": x_label, "y": y_label}
+    layout["xaxis"]["title"]["text"] = x_label
     # Fixed ranges keep the axes still while the marker moves.
-    x_range, y_range = _span(xs, margin=0), _span(ys, margin=0.06)
+    layout["xaxis"]["range"], layout["yaxis"]["range"] = _span(xs, margin=0), _span(ys, margin=0.06)
+    for trace, one in zip(drawn["data"], series, strict=False):
+        trace.update(name=one.name, x=one.x, y=one.y)
+    for index, (name, y) in enumerate(lines):
+        layout["shapes"][index].update(y0=y, y1=y)
+        layout["annotations"][index].update(y=y, text=name)
+    return drawn
+
+
+@cache
+def _styled(fills: tuple[bool, ...], lines: int, marked: bool) -> str:
+    """A figure with no data, as JSON. plotly.py is too slow to check one for each position of a slider."""
     figure = go.Figure(
-        data=[_line(one, index) for index, one in enumerate(series)],
+        data=[_line(index, fill) for index, fill in enumerate(fills)],
         layout={
             "template": {},
             "paper_bgcolor": "rgba(0,0,0,0)",
@@ -42,31 +59,25 @@ def curve(
             "font": {"family": "var(--sans)", "size": 12, "color": "var(--ink-3)"},
             "hoverlabel": {"bgcolor": "var(--ink)", "bordercolor": "var(--ink)", "font": {"color": "var(--paper)"}},
             "dragmode": False,
-            "showlegend": len(series) > 1,
+            "showlegend": len(fills) > 1,
             "legend": {"orientation": "h", "y": -0.22, "itemclick": False, "itemdoubleclick": False},
             "margin": {"l": 44, "r": 12, "t": 28, "b": 42},
-            "meta": {"x": x_label, "y": y_label},
             "xaxis": {
                 **AXIS,
-                "range": x_range,
                 "showgrid": False,
                 "showline": True,
                 "ticks": "outside",
                 "tickcolor": "var(--edge)",
-                "title": {"text": x_label, "font": {"size": 12}, "standoff": 6},
+                "title": {"font": {"size": 12}, "standoff": 6},
             },
-            "yaxis": {**AXIS, "range": y_range, "nticks": 6, "ticklabelstandoff": 6, "automargin": True},
-            "shapes": [_reference_line(y) for _, y in lines],
-            "annotations": [_reference_label(name, y) for name, y in lines],
+            "yaxis": {**AXIS, "nticks": 6, "ticklabelstandoff": 6, "automargin": True},
+            "shapes": [_reference_line() for _ in range(lines)],
+            "annotations": [_reference_label() for _ in range(lines)],
         },
     )
     if marked:
-        _add_marker(figure, with_rule=len(series) == 1)
-    drawn = figure.to_plotly_json()
-    # Plain lists, added last: plotly.py would check them one number at a time.
-    for trace, one in zip(drawn["data"], series, strict=False):
-        trace.update(x=one.x, y=one.y)
-    return drawn
+        _add_marker(figure, with_rule=len(fills) == 1)
+    return json.dumps(figure.to_plotly_json())
 
 
 def _span(values: list[float], margin: float) -> list[float]:
@@ -75,27 +86,26 @@ def _span(values: list[float], margin: float) -> list[float]:
     return [low - pad, high + pad]
 
 
-def _line(series: Series, index: int) -> go.Scatter:
+def _line(index: int, fill: bool) -> go.Scatter:
     return go.Scatter(
-        name=series.name,
         mode="lines",
         cliponaxis=False,
         line={"color": SERIES_COLOURS[index], "dash": SERIES_DASHES[index], "width": 2},
         marker={"size": 4},
-        fill="tozeroy" if series.fill else None,
+        fill="tozeroy" if fill else None,
         fillcolor=FILL,
         hovertemplate="%{x:,.4~g}: %{y:,.4~f}<extra></extra>",
     )
 
 
-def _reference_line(y: float) -> dict[str, Any]:
+def _reference_line() -> dict[str, Any]:
     style = {"color": "var(--ink-2)", "width": 1, "dash": "dash"}
-    return {"type": "line", "layer": "below", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": style}
+    return {"type": "line", "layer": "below", "xref": "paper", "x0": 0, "x1": 1, "line": style}
 
 
-def _reference_label(name: str, y: float) -> dict[str, Any]:
-    place = {"xref": "paper", "x": 1, "y": y, "xanchor": "right", "yanchor": "bottom"}
-    return {**place, "text": name, "showarrow": False, "font": {"color": "var(--ink-2)"}}
+def _reference_label() -> dict[str, Any]:
+    place = {"xref": "paper", "x": 1, "xanchor": "right", "yanchor": "bottom"}
+    return {**place, "showarrow": False, "font": {"color": "var(--ink-2)"}}
 
 
 def _add_marker(figure: go.Figure, *, with_rule: bool) -> None:

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+Score = Annotated[float, Field(ge=-1e9, le=1e9)]
+
 
 class Generator(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -18,9 +20,9 @@ class ScoreBands(Generator):
     """Bands of equal size. Within each, scores rise in even steps and the positives are spread evenly."""
 
     size: Annotated[int, Field(ge=1, le=10_000)]
-    upper: Annotated[list[float], Field(min_length=1, max_length=100)]
+    upper: Annotated[list[Score], Field(min_length=1, max_length=100)]
     positives: list[Annotated[int, Field(ge=0)]]
-    lower: float = 0
+    lower: Score = 0
     band: str = "band"
     score: str = "score"
     label: str = "label"

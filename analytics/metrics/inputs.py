@@ -27,17 +27,21 @@ def checked(labels: ArrayLike, scores: ArrayLike) -> tuple[NDArray[np.bool_], ND
 
 def direction(positive: Positive) -> float:
     """The factor that turns scores so that the positive end is the high one."""
-    if positive not in ("high", "low"):
+    if not isinstance(positive, str) or positive not in ("high", "low"):
         raise ValueError(f'positive must be "high" or "low", not {positive!r}.')
     return 1.0 if positive == "high" else -1.0
 
 
 def _numbers(values: ArrayLike, name: str) -> NDArray:
+    if np.ma.is_masked(values):
+        raise ValueError(f"The {name} have masked values. Drop those rows first.")
     array = np.asarray(values)
     if array.ndim != 1:
         raise ValueError(f"The {name} must be one column, not an array of shape {array.shape}.")
     if array.dtype.kind in "biuf":
         return array
+    if array.dtype.kind in "cmM":
+        raise ValueError(f"The {name} must be real numbers, not {array.dtype}.")
     try:
         return array.astype(np.float64)
     except (TypeError, ValueError) as error:
