@@ -33,6 +33,9 @@ class Bench:
     def values(self, setting: Setting) -> dict[str, Any]:
         return {name: c.values[place] for (name, c), place in zip(self.controls.items(), setting, strict=True)}
 
+    def describe(self, setting: Setting) -> str:
+        return ", ".join(f"{name} = {value}" for name, value in self.values(setting).items())
+
     def at(self, setting: Setting) -> "Position":
         return Position(self, setting, self.scope.extend(self.values(setting), self.let))
 
@@ -67,6 +70,3 @@ class Position:
     bench: Bench
     setting: Setting
     scope: Scope
-
-    def __str__(self) -> str:
-        return ", ".join(f"{name} = {value}" for name, value in self.bench.values(self.setting).items())

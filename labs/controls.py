@@ -32,6 +32,8 @@ class Control(Schema):
             raise ValueError("A control has `min`, `max` and `step`; or `steps`; or `options`; or `switch: true`.")
         if self._decimals != sorted(set(self._decimals)):
             raise ValueError("`steps` must rise.")
+        if self._decimals and len(self._places) < len(self._decimals):
+            raise ValueError("A control's positions must differ within their first 12 digits.")
         if self.start is not None and self.place_of(self.start) is None:
             raise ValueError(f"`start` is {self.start}, which is not one of this control's positions.")
         return self

@@ -71,6 +71,14 @@ class Block(Schema):
     def own_names(self) -> set[str]:
         return set()
 
+    def own_options(self) -> dict[str, list[str]]:
+        """For each of its own names that holds an option's id, the ids."""
+        return {}
+
+    def option_facts(self) -> dict[str, list[str]]:
+        """The same for what later formulas can read of it."""
+        return {}
+
     def public(self, scope: Scope) -> dict[str, Any]:
         """All that a student may see before answering. Pages and the API get nothing else of a block."""
         return {"aside": self.aside.html(scope) if self.aside else ""}

@@ -24,9 +24,9 @@ class Checklist(Block):
     done: Text | None = None
 
     @model_validator(mode="after")
-    def _no_let(self) -> Self:
-        if self.let:
-            raise ValueError("A checklist has no `let`, since it shows before its blocks are answered.")
+    def _never_waits(self) -> Self:
+        if self.let or self.needs:
+            raise ValueError("A checklist has no `let` or `needs`, since it shows before its blocks are answered.")
         return self
 
     def public(self, scope: Scope) -> dict[str, Any]:

@@ -18,6 +18,12 @@ class Key(Schema):
     options: Annotated[list[OptionId], BeforeValidator(picked)] = []
     formula: Formula | None = None
 
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if self.options and self.formula:
+            raise ValueError("A key is options or a `formula`, not both.")
+        return self
+
 
 class Choice(OptionsQuestion):
     """With points, a quiz question that is scored on handing in. Without, a quick check that is explained at once."""
@@ -87,6 +93,10 @@ class Choice(OptionsQuestion):
 
     def earns(self, draft: Any, runs: Sequence[Run], scope: Scope) -> bool:
         return self.counted_answer(draft, runs) == self._key(scope)
+
+    def is_answered(self, draft: Any, runs: Sequence[Run]) -> bool:
+        # A quiz question is scored on its draft, so a run that was then cleared answers nothing.
+        return bool(self.counted_answer(draft, runs)) if self.points else super().is_answered(draft, runs)
 
     def is_final(self, runs: Sequence[Run]) -> bool:
         return bool(self.points) and not self.has_try_left(runs)

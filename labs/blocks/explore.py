@@ -28,6 +28,8 @@ class Explore(Figure, Question):
 
     kind = "explore"
 
+    # Said again, because `Figure` comes first and its id is optional.
+    id: Name
     controls: Annotated[dict[Name, Control], Field(min_length=1, max_length=8)]
     readout: Text | None = None
     goal: Goal | None = None
@@ -64,6 +66,12 @@ class Explore(Figure, Question):
 
     def own_names(self) -> set[str]:
         return set(self.controls)
+
+    def own_options(self) -> dict[str, list[str]]:
+        return {name: list(control.options) for name, control in self.controls.items() if control.options}
+
+    def option_facts(self) -> dict[str, list[str]]:
+        return {f"{fact}.{name}": ids for fact in ("recorded", "tried") for name, ids in self.own_options().items()}
 
     def bench(self, scope: Scope) -> Bench:
         return Bench(scope, self.controls, self.moving_let)
@@ -115,7 +123,9 @@ class Explore(Figure, Question):
             self.goal.when.holds(at.scope)
 
     def faults(self, scope: Scope) -> Iterator[Problem]:
-        yield from super().faults(scope)
+        if faults := list(super().faults(scope)):
+            yield from faults
+            return
         bench = self.bench(scope)
         if self.goal and self.goal.when.holds(bench.at(bench.start).scope):
             yield Problem(self.goal.line, "The goal is already met at the start. Change `start`.")

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 from labs import frames
 from labs.bench import Bench, Position
 from labs.blocks.base import Block
-from labs.blocks.verdicts import Verdict, verdict_for
+from labs.blocks.verdicts import Verdicts, verdict_for
 from labs.formulas.scope import Scope
 from labs.problems import Problem
 from labs.views import AnyView
@@ -18,7 +18,7 @@ class Figure(Block):
     kind = "figure"
 
     show: Annotated[list[AnyView], Field(max_length=12)] = []
-    verdicts: Annotated[list[Verdict], Field(max_length=50)] = []
+    verdicts: Verdicts = []
 
     @model_validator(mode="after")
     def _shows_something(self) -> Self:
@@ -50,10 +50,9 @@ class Figure(Block):
     def faults(self, scope: Scope) -> Iterator[Problem]:
         bench = self.bench(scope)
         for setting in bench.to_check():
-            at = bench.at(setting)
-            where = f" where {at}" if setting else ""
+            where = f" where {bench.describe(setting)}" if setting else ""
             try:
-                self.inspect(at)
+                self.inspect(at := bench.at(setting))
             except Problem as problem:
                 yield Problem(problem.line, f"{problem} This happens{where}." if where else str(problem))
                 return

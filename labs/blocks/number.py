@@ -14,6 +14,7 @@ from labs.formulas.scope import Scope
 from labs.problems import Problem
 
 MAX_LENGTH = 200
+MAX_KEY = 1e100
 # Room for binary rounding, so that an answer exactly at the tolerance is inside it.
 SLACK = 1e-12
 
@@ -61,14 +62,14 @@ class Number(Question):
         wrong = [x for x in slips if math.isfinite(x) and (x.is_integer() or not self.whole)]
         wrong.append(float(math.ceil(2 * (abs(key) + self.tolerance)) + 1))
         return [
-            Sample(f"{key:.14e}", "right"),
+            Sample(f"{self._typed(key):.14e}", "right"),
             *(Sample(f"{x:.14e}", "wrong") for x in wrong),
             Sample("?", "unreadable"),
         ]
 
     def faults(self, scope: Scope) -> Iterator[Problem]:
         key = self._key(scope)
-        if self._match([round(key, 0 if self.whole else 6)], key) is None:
+        if self._match([self._typed(key)], key) is None:
             advice = "It is not a whole number." if self.whole else "Give a `tolerance`."
             yield self.key.problem(f"Nobody could type the key, {key:.12g}, exactly. {advice}")
         for mistake in self.mistakes:
@@ -84,13 +85,21 @@ class Number(Question):
         return bool(draft) and self.has_try_left(runs) and self.evaluate(draft, scope).result == "right"
 
     def solution(self, scope: Scope) -> str:
-        key = escape(f"{round(self._key(scope), 6):,.15g} {self.unit}".strip())
+        key = escape(f"{self._typed(self._key(scope)):,.15g} {self.unit}".strip())
         return f"<b>{key}</b><br>{self.explain.html(scope) if self.explain else ''}"
+
+    def _typed(self, key: float) -> float:
+        """The key as a patient student would type it: to six decimals or, if it is small, six digits."""
+        if self.whole:
+            return float(round(key))
+        return float(f"{key:.6g}") if SLACK < abs(key) < 0.1 else round(key, 6) + 0.0
 
     def _key(self, scope: Scope) -> float:
         key = self.key.number(scope)
         if math.isnan(key):
             raise self.key.problem(f"The key is undefined: {getattr(key, 'reason', 'it has no value')}.")
+        if abs(key) > MAX_KEY:
+            raise self.key.problem(f"A key can be at most {MAX_KEY:g} in size.")
         return key
 
     def _match(self, readings: list[float], target: float) -> float | None:

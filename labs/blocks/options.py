@@ -22,6 +22,9 @@ class OptionsQuestion(Question):
     prompt: Text
     options: Annotated[dict[OptionId, Option], Field(min_length=2, max_length=26)]
 
+    def option_facts(self) -> dict[str, list[str]]:
+        return {"answer": list(self.options)}
+
     def public(self, scope: Scope) -> dict[str, Any]:
         options = [{"id": id, "label": option.label.html(scope)} for id, option in self.options.items()]
         return {**super().public(scope), "options": options}

@@ -5,7 +5,7 @@ from pydantic import model_validator
 
 from labs.blocks.base import Response, Run, Sample, Status
 from labs.blocks.options import OptionsQuestion
-from labs.blocks.verdicts import Verdict, verdict_for
+from labs.blocks.verdicts import Verdicts, verdict_for
 from labs.format.schema import names_in
 from labs.formulas.scope import Scope
 from labs.formulas.values import Record, field_of
@@ -18,7 +18,7 @@ class Predict(OptionsQuestion):
     looks_ahead = ("verdicts",)
 
     tries: int = 1
-    verdicts: list[Verdict] = []
+    verdicts: Verdicts = []
 
     @model_validator(mode="after")
     def _once(self) -> Self:

@@ -6,7 +6,9 @@ from labs.blocks.base import Block, Question, Sample
 from labs.blocks.gate import Gate
 from labs.format.document import Document
 from labs.format.parser import collecting, parse
+from labs.format.schema import formulas_in
 from labs.formulas.scope import Scope
+from labs.formulas.values import check_field
 from labs.problems import BrokenLab, Problem
 from labs.work import Work
 
@@ -58,13 +60,19 @@ class Player:
         if key not in self._samples:
             self._samples[key] = []
             scope = work.scope(block)
+            if faults := list(_misspelt_fields(block, scope)) or list(block.faults(scope)):
+                self.problems.extend(faults)
+                return []
             block.public(scope)
-            self.problems.extend(block.faults(scope))
             if isinstance(block, Question):
                 block.solution(scope)
                 for rung in block.hints.rungs if block.hints else ():
                     rung.say.html(scope)
-                self._samples[key] = block.samples(scope)
+                samples = block.samples(scope)
+                # There can be more replies to read than there are turns.
+                for sample in samples:
+                    block.evaluate(sample.value, scope)
+                self._samples[key] = samples
         return self._samples[key]
 
     def _answer(self, work: Work, question: Question, turn: int) -> Work:
@@ -74,6 +82,16 @@ class Player:
             return work
         self.turns_needed = max(self.turns_needed, len(readable))
         return work.with_run(question.evaluate(readable[turn % len(readable)].value, work.scope(question)))
+
+
+def _misspelt_fields(block: Block, scope: Scope) -> Iterator[Problem]:
+    for formula in formulas_in(block):
+        for name, field in formula.fields:
+            try:
+                if name in scope.names:
+                    check_field(scope.names[name], field)
+            except ValueError as error:
+                yield formula.problem(str(error))
 
 
 def _unreachable_rungs(lab: Document) -> Iterator[Problem]:

@@ -5,13 +5,13 @@ import logging
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, InstanceOf
+from pydantic import Field, InstanceOf, field_validator
 
 from labs.blocks.base import Block, Question
 from labs.blocks.gate import Gate
-from labs.format.nodes import Map
+from labs.format.nodes import QUOTE_IT, List, Map, Scalar
 from labs.format.schema import Formula, Name, Schema, Text, names_in
 from labs.formulas.scope import Scope
 from labs.problems import Problem
@@ -28,8 +28,17 @@ class FrontMatter(Schema):
     marked: Text | None = None
     show_score: Literal["release", "submit"] = "release"
     submissions: Annotated[int, Field(ge=1, le=1_000)] | None = None
-    data: dict[Name, InstanceOf[Map]] = {}
+    data: Annotated[dict[Name, InstanceOf[Map]], Field(max_length=10)] = {}
     let: dict[Name, Formula] = {}
+
+    @field_validator("objectives", mode="before")
+    @classmethod
+    def _whole_sentences(cls, node: Any) -> Any:
+        if isinstance(node, List) and node.in_brackets:
+            for item in node[1:]:
+                if isinstance(item, Scalar) and not item.quoted and not item[0].isupper():
+                    raise Problem(item.line, QUOTE_IT)
+        return node
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,14 @@
 """The Markdown dialect: tables, code, maths and `{figures}`. Raw HTML stays text."""
 
+import re
 from collections.abc import Sequence
-from html import escape
+from html import escape, unescape
+from itertools import pairwise
 from typing import Any
+from xml.etree.ElementTree import tostring
 
 import nh3
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -41,23 +44,30 @@ def _figure_rule(state: StateInline, silent: bool) -> bool:
 def _mathml(token: Token, line: int) -> str:
     if len(token.content) > MAX_MATHS:
         raise Problem(line, f"One piece of maths can have at most {MAX_MATHS:,} characters.")
-    # The converter misplaces the columns of `aligned`, which has the same syntax as `align*`.
+    # The converter misplaces the columns of `aligned`, which has the same syntax as `align*`, and lacks \arg.
     latex = token.content.replace("{aligned}", "{align*}")
+    latex = re.sub(r"\\(arg(?:max|min)?)(?![A-Za-z])", r"\\operatorname{\1}", latex)
     try:
-        converted = convert(latex, display="inline" if token.type == "math_inline" else "block")
+        tree = convert_to_element(latex, display="inline" if token.type == "math_inline" else "block")
     except Exception:  # Its errors share no base class, and have no message.
         raise Problem(line, "This maths cannot be read. For a plain dollar sign, write `\\$`.") from None
-    # The converter lets HTML in \text{} through.
-    return nh3.clean(converted, tags=MATHML, attributes={"*": MATHML_ATTRIBUTES})
+    # The converter writes symbols as entities, and its own serialiser would let HTML in \text{} through.
+    for element in tree.iter():
+        element.text = unescape(element.text or "")
+        if element.tag != "mtext" and re.fullmatch(r"\\[A-Za-z]+", element.text):
+            raise Problem(line, f"Unknown maths command `{element.text}`.")
+    return nh3.clean(tostring(tree, encoding="unicode"), tags=MATHML, attributes={"*": MATHML_ATTRIBUTES})
 
 
 def _dialect() -> MarkdownIt:
     dialect = MarkdownIt("js-default", {"typographer": True}).disable("replacements")
-    dialect.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, allow_blank_lines=False)
+    strict = {"allow_labels": False, "allow_space": False, "allow_digits": False, "allow_blank_lines": False}
+    dialect.use(dollarmath_plugin, double_inline=True, **strict)
     dialect.inline.ruler.after("backticks", "figure", _figure_rule)
     rules: dict[str, Any] = dialect.renderer.rules  # type: ignore[attr-defined]
     rules["figure"] = lambda *_: PLACEHOLDER
-    rules["math_inline"] = rules["math_block"] = lambda tokens, index, *_: tokens[index].meta["html"]
+    for maths in ("math_inline", "math_inline_double", "math_block"):
+        rules[maths] = lambda tokens, index, *_: tokens[index].meta["html"]
     # A wide table or listing scrolls by itself, and so must be reachable by keyboard.
     rules["table_open"] = lambda *_: '<div class="scroll" tabindex="0"><table class="data">'
     rules["table_close"] = lambda *_: "</table></div>"
@@ -70,11 +80,23 @@ def _dialect() -> MarkdownIt:
 MARKDOWN = _dialect()
 
 
+def _check_figures_show(parts: list[Token], line: int) -> None:
+    for first, second in pairwise(parts):
+        if first.type == "math_inline" and first.content.startswith("{") and second.type == "figure":
+            raise Problem(line, "The text between these dollar signs would be maths. For a price, write `\\${cost}`.")
+    for part in parts:
+        if any(child.type == "figure" for child in part.children or ()):
+            raise Problem(line, "An image's description cannot hold a figure.")
+        if "%7B" in str(part.attrGet("href") or part.attrGet("src")):
+            raise Problem(line, "An address cannot hold a figure or a brace.")
+
+
 def render(tokens: Sequence[Token], first_line: int) -> tuple[list[str], list[tuple[str, int]]]:
     """The HTML around the figures, and each figure's text and line."""
     figures, line = [], first_line
     for token in tokens:
         line = first_line + token.map[0] if token.map else line
+        _check_figures_show(token.children or [], line)
         for part in token.children or [token]:
             if part.type == "figure":
                 figures.append((part.content, line + part.meta["lines_in"]))

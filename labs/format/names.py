@@ -15,7 +15,9 @@ def check(front: FrontMatter, blocks: list[Block]) -> Iterator[Problem]:
     known, ids = set(front.data), set[str]()
     yield from _lets(front.let, known, questions)
     yield from _uses(front, known, questions)
+    options = {f"{block.id}.{fact}": ids for block in blocks for fact, ids in block.option_facts().items()}
     for block in blocks:
+        yield from _misspelt_options(block, options | block.own_options())
         if block.id in ids or block.id in known:
             yield _taken(block.line, block.id)
         yield from _block(block, known, questions)
@@ -35,6 +37,14 @@ def _block(block: Block, known: set[str], questions: set[str]) -> Iterator[Probl
     yield from _lets(block.let, local, questions)
     for field, part in block:
         yield from _uses(part, local | questions if field in block.looks_ahead else local, questions)
+
+
+def _misspelt_options(block: Block, options: Mapping[str, list[str]]) -> Iterator[Problem]:
+    """A comparison with an id that no option has would be false for ever."""
+    for formula in formulas_in(block):
+        for name, text in formula.compared:
+            if name in options and text not in options[name]:
+                yield formula.problem(unknown("option", text, options[name]))
 
 
 def _lets(let: Mapping[str, Formula], known: set[str], questions: set[str]) -> Iterator[Problem]:

@@ -1,11 +1,11 @@
 """Reads a lab's text into a `Document`, or raises every fault in its form."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
 from markdown_it.token import Token
 
 from courseware.refusals import Invalid
@@ -24,18 +24,25 @@ from labs.problems import BrokenLab, Problem, unknown
 
 MAX_BYTES = 1_000_000
 MAX_BLOCKS = 500
+NOT_TEXT = "This line holds a character that is not text. Save the file as UTF-8."
+UTF_16 = {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16", b"-\0": "utf-16-le", b"\0-": "utf-16-be"}
 FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 # Any other word after a fence is taken for a misspelt block, which would otherwise print its key.
 LANGUAGES = {"", "plain", "python", "py", "r", "sql", "sh", "bash", "console", "csv", "json", "yaml", "markdown"}
 
 
 def decode(data: bytes) -> str:
-    """A lab file's bytes as text."""
+    """A lab file's bytes as text: UTF-16 by its first bytes, else UTF-8, else what Windows calls ANSI."""
     _check_size(data)
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise BrokenLab([Problem(1, "This is not a text file. Save it as UTF-8.")])
-    return str(match)
+    encoding = UTF_16.get(data[:2], "utf-8")
+    # One damaged byte in a UTF-8 file must not garble all its other accents.
+    if encoding == "utf-8" and data.decode(errors="ignore").isascii():
+        encoding = "cp1252"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BrokenLab([Problem(line, NOT_TEXT)]) from None
 
 
 def read_file(path: Path) -> str:
@@ -84,7 +91,7 @@ def collecting(problems: list[Problem]) -> Iterator[None]:
 def _check_characters(source: str) -> None:
     if found := re.search("[\0\ud800-\udfff]", source):
         line = source.count("\n", 0, found.start()) + 1
-        raise BrokenLab([Problem(line, "This line holds a character that is not text. Save the file as UTF-8.")])
+        raise BrokenLab([Problem(line, NOT_TEXT)])
     _check_size(source.encode())
 
 
@@ -101,6 +108,8 @@ def _blocks(body: str, first_line: int, problems: list[Problem]) -> Iterator[Blo
             return
         with collecting(problems):
             if _is_block(tokens[0]):
+                if _swallows_a_block(tokens[0]):
+                    raise Problem(line, "This block is never closed. End it with a line of ```.")
                 block = build(BLOCKS[tokens[0].info.strip()], read_yaml(tokens[0].content, line + 1))
             else:
                 block = _prose(tokens, first_line, line)
@@ -132,8 +141,15 @@ def _prose(tokens: list[Token], first_line: int, line: int) -> Block:
         indented = token.type == "code_block" and token.content.lstrip().startswith(tuple(f"```{b}" for b in BLOCKS))
         if indented or (token.type == "fence" and word in BLOCKS):
             raise Problem(fence_line, "A block cannot be indented, or stand inside a list or a quotation.")
+        if token.type == "fence" and _swallows_a_block(token):
+            raise Problem(fence_line, "This listing is never closed, so it would print the block that follows it.")
         if token.type == "fence" and word.lower() not in LANGUAGES:
             raise Problem(fence_line, f"{unknown('block type', word, BLOCKS)} For a listing, write ```plain.")
     heading = Text(tokens[1:2], first_line) if _is_heading(tokens[0]) else None
     body = Text(tokens[3:] if heading else tokens, first_line)
     return Prose.model_construct(line=line, heading=heading, body=body)
+
+
+def _swallows_a_block(listing: Token) -> bool:
+    """A listing that quotes a block on purpose has a longer fence than the block."""
+    return any(line.strip() in (f"{listing.markup}{kind}" for kind in BLOCKS) for line in listing.content.split("\n"))

@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
 
@@ -27,7 +27,17 @@ WORDING = {
     "float_parsing": "Expected a number.",
     "decimal_parsing": "Expected a number.",
     "bool_parsing": "Expected true or false.",
-    "extra_forbidden": "Unknown key.",
+    "is_instance_of": "Expected `key: value` lines.",
+    "int_type": "Expected a whole number.",
+    "float_type": "Expected a number.",
+    "decimal_type": "Expected a number.",
+    "bool_type": "Expected true or false.",
+    "too_short": "Expected at least {min_length}, not {actual_length}.",
+    "too_long": "Expected at most {max_length}, not {actual_length}.",
+    "literal_error": "Expected {expected}.",
+    "greater_than": "Expected more than {gt}.",
+    "greater_than_equal": "Expected at least {ge}.",
+    "less_than_equal": "Expected at most {le}.",
 }
 
 
@@ -40,7 +50,7 @@ def _from_scalar(make: Callable[[str, int], Any]) -> PlainValidator:
     return PlainValidator(validate)
 
 
-def _name(name: str) -> str:
+def checked_name(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", name):
         raise ValueError(f"`{name}` cannot be a name. Use letters, digits and underscores, starting with a letter.")
     if keyword.iskeyword(name) or name in compiler.CONSTANTS:
@@ -62,7 +72,7 @@ Text = Annotated[text.Text, _from_scalar(text.Text.parse)]
 ToneFormula = Annotated[compiler.Formula, _from_scalar(_tone)]
 # A formula or, where it holds a brace, text with figures.
 Shown = Annotated[compiler.Formula | text.Text, _from_scalar(_shown)]
-Name = Annotated[str, AfterValidator(_name)]
+Name = Annotated[str, AfterValidator(checked_name)]
 OptionId = Annotated[str, Field(min_length=1, max_length=64)]
 Format = Annotated[str, AfterValidator(checked_format)]
 Points = Annotated[Decimal, Field(ge=0, le=10_000, decimal_places=2)]
@@ -83,15 +93,18 @@ class Schema(BaseModel):
             return {cls.shorthand: node, "line": node.line}
         if not isinstance(node, Map):
             return node
-        keys = cls.model_fields.keys() - {"line"}
-        for key in node:
-            if key not in keys:
-                raise Problem(key.line, unknown("key", key, keys))
+        check_keys(node, cls.model_fields.keys() - {"line"})
         return {**node, "line": node.line}
 
     @classmethod
     def is_bare(cls, node: Any) -> bool:
         return not isinstance(node, Map)
+
+
+def check_keys(node: Map, keys: Collection[str]) -> None:
+    for key in node:
+        if key not in keys:
+            raise Problem(key.line, unknown("key", key, keys))
 
 
 def build(model: type[Model], node: Any) -> Model:
@@ -111,7 +124,8 @@ def _problems(detail: Any, node: Any) -> list[Problem]:
         return [
             Problem(line, f"`{key}` is missing." if isinstance(detail["loc"][-1], str) else f"`{key}` is too short.")
         ]
-    message = str(cause) if cause else WORDING.get(detail["type"], f"{detail['msg']}.")
+    wording = WORDING.get(detail["type"], "").format(**detail.get("ctx", {}))
+    message = str(cause) if cause else wording or f"{detail['msg']}."
     return [Problem(line, f"`{key}`: {message}" if key and not cause else message)]
 
 

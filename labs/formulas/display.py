@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from labs.formulas.values import Value, kind_of
 
-FORMAT = re.compile(r"\+?,?(d|(\.\d{1,2})?[f%e]?)")
+FORMAT = re.compile(r"\+?,?(d|(\.\d{1,2})?[f%e])?")
 UNDEFINED = "undefined"
 
 
@@ -29,8 +29,11 @@ def display(value: Value, spec: str = "", *, trim: bool = True) -> str:
     # Fifteen digits drop binary noise, so that a half rounds up as it does by hand.
     exact = Decimal(f"{value:.15g}")
     with localcontext(rounding=ROUND_HALF_UP):
+        if spec.endswith("e") and not exact:
+            # Decimal gives zero an exponent of its own choosing.
+            return "0"
         if spec:
-            text = format(exact, spec.replace("d", ".0f"))
+            text = format(exact, spec.replace("d", ".0f") if spec[-1] in "df%e" else f"{spec}f")
         elif exact == exact.to_integral_value():
             text = f"{exact:,.0f}"
         else:

@@ -10,6 +10,8 @@ from labs.formulas.operators import whole
 from labs.formulas.values import Table, Value, column, condition, is_text, kind_of, number, numeric, same_length
 
 MAX_STEPS = 100_000
+# These sort their columns, and so are charged more work.
+SORTING = {"bins", "count_by", "max_by", "min_by", "sum_by", "sweep", "unique"}
 
 
 def _elementwise(operation: Callable[[Value], Value]) -> Callable[[Value], Value]:
@@ -54,8 +56,13 @@ def count_by(groups: Value) -> Value:
 
 def rounded(x: Value, places: Value = 0.0) -> Value:
     """Halves go away from zero, as they do by hand."""
-    scale = np.power(10.0, whole(places))
-    return np.trunc(np.round(numeric(x) * scale, 9) + np.copysign(0.5, numeric(x))) / scale
+    if abs(whole(places)) > 15:
+        raise ValueError("round() takes from -15 to 15 places.")
+    scale = 10.0 ** abs(whole(places))
+    scaled = numeric(x) * scale if places >= 0 else numeric(x) / scale
+    # The nudge lifts a half that binary arithmetic left just short, such as 1.005 × 100.
+    nearest = np.trunc(scaled + np.copysign(0.5 + 1e-9, scaled))
+    return np.where(np.abs(scaled) < 2**52, nearest / scale if places >= 0 else nearest * scale, numeric(x))
 
 
 def where(test: Value, yes: Value, no: Value) -> Value:
@@ -70,14 +77,14 @@ def steps(first: Value, last: Value, step: Value = 1.0) -> Value:
     if not 0 <= gaps < MAX_STEPS:
         raise ValueError(f"steps() makes from 1 to {MAX_STEPS:,} values.")
     # Rounded, so that the third step of 0.1 is 0.3 and still catches a score of 0.3.
-    return np.round(first + step * np.arange(gaps + 1), 10)
+    return np.round(first + step * np.arange(gaps + 1), 10 - min(0, int(np.log10(abs(step)))))
 
 
 def bins(values: Value, edges: Value) -> Value:
     cuts = numeric(column(edges))
-    if not (np.diff(cuts) > 0).all():
+    if np.isnan(cuts).any() or not (np.diff(cuts) > 0).all():
         raise ValueError("The edges of bins() must rise.")
-    return np.where(np.isnan(numeric(values)), np.nan, np.searchsorted(cuts, values))
+    return np.where(np.isnan(numeric(values)), np.nan, np.searchsorted(cuts, numeric(values)))
 
 
 def sweep(labels: Value, scores: Value, positive: Any = "high") -> Value:

@@ -8,6 +8,7 @@ import numpy as np
 
 from labs.formulas.values import Table, Value, column, is_text, kind_of, number, numeric, same_length
 
+MAX_CELLS = 10_000_000
 Binary = Callable[[Value, Value], Value]
 
 
@@ -17,6 +18,11 @@ def _arithmetic(operation: Binary) -> Binary:
         return operation(numeric(left), numeric(right))
 
     return apply
+
+
+def _power(base: Value, exponent: Value) -> Value:
+    # numpy makes 1 of both NaN ** 0 and 1 ** NaN.
+    return np.where(np.isnan(base) | np.isnan(exponent), np.nan, np.power(base, exponent))
 
 
 def _equal(left: Value, right: Value) -> Value:
@@ -45,7 +51,7 @@ BINARY: dict[type, Binary] = {
     ast.Div: _arithmetic(np.divide),
     ast.FloorDiv: _arithmetic(np.floor_divide),
     ast.Mod: _arithmetic(np.mod),
-    ast.Pow: _arithmetic(np.power),
+    ast.Pow: _arithmetic(_power),
     ast.Lt: _arithmetic(operator.lt),
     ast.LtE: _arithmetic(operator.le),
     ast.Gt: _arithmetic(operator.gt),
@@ -65,7 +71,11 @@ def whole(value: Value) -> int:
 
 def rows_of(owner: Value, rows: Value) -> Value:
     """`owner[rows]`: one row by its place from 0, a slice, a column of places, or a column of conditions."""
+    if isinstance(rows, bool):
+        raise ValueError("Rows are picked by a column of conditions, not by a single yes or no.")
     if isinstance(owner, Table):
+        if isinstance(rows, np.ndarray) and len(rows) * len(owner.columns) > MAX_CELLS:
+            raise ValueError(f"A table can have at most {MAX_CELLS:,} cells.")
         return Table({name: rows_of(values, rows) for name, values in owner.columns.items()})
     size = len(column(owner))
     if isinstance(rows, slice):
@@ -76,5 +86,8 @@ def rows_of(owner: Value, rows: Value) -> Value:
     places = np.asarray(numeric(rows))
     missing = ~((places == np.floor(places)) & (places >= -size) & (places < size))
     if missing.any():
-        raise ValueError(f"There is no row {places[missing].flat[0]:g}: the {size} rows count from 0.")
+        place = places[missing].flat[0]
+        if np.isnan(place):
+            raise ValueError("The row to pick is undefined.")
+        raise ValueError(f"There is no row {place:g}: the {size} rows count from 0.")
     return owner[places.astype(np.int64)]

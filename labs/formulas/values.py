@@ -1,6 +1,6 @@
 """What a formula can hold. Every number is a float, and NaN is undefined."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,8 @@ from labs.problems import unknown
 
 Value = Any
 
+# A cell of text takes about as long to handle as this many numbers.
+TEXT_COST = 10
 CONFUSION_FIELDS = (
     *("tp", "fp", "fn", "tn", "n", "positives", "negatives", "flagged"),
     *("accuracy", "precision", "recall", "tpr", "fpr", "specificity", "f1"),
@@ -39,19 +41,22 @@ class Record:
 
 def field_of(owner: Value, name: str) -> Value:
     """`owner.name`, for the listed names only: a formula never reaches a Python attribute of its own choosing."""
-    names: Any
+    check_field(owner, name)
+    if isinstance(owner, Table):
+        return owner.columns[name]
+    return settled(owner.fields[name]() if isinstance(owner, Record) else getattr(owner, name))
+
+
+def check_field(owner: Value, name: str) -> None:
+    names: Collection[str]
     if isinstance(owner, Confusion):
-        if name in (names := SWEEP_FIELDS if isinstance(owner, Sweep) else CONFUSION_FIELDS):
-            return settled(getattr(owner, name))
-    elif isinstance(owner, Table):
-        if name in (names := owner.columns):
-            return owner.columns[name]
-    elif isinstance(owner, Record):
-        if name in (names := owner.fields):
-            return settled(owner.fields[name]())
+        names = SWEEP_FIELDS if isinstance(owner, Sweep) else CONFUSION_FIELDS
+    elif isinstance(owner, Table | Record):
+        names = owner.columns if isinstance(owner, Table) else owner.fields
     else:
         raise ValueError(f"{kind_of(owner).capitalize()} has no `.{name}`.")
-    raise ValueError(unknown("column" if isinstance(owner, Table) else "field", name, names))
+    if name not in names:
+        raise ValueError(unknown("column" if isinstance(owner, Table) else "field", name, names))
 
 
 def settled(value: Value) -> Value:
@@ -129,7 +134,7 @@ def same_length(*values: Value) -> None:
 
 def cells_in(value: Value) -> int:
     if isinstance(value, np.ndarray):
-        return value.size
+        return value.size * (TEXT_COST if value.dtype == object else 1)
     if isinstance(value, Table):
         return len(value) * len(value.columns)
     return 4 * np.size(value.tp) if isinstance(value, Confusion) and isinstance(value.tp, np.ndarray) else 0

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import PlainValidator
 
 from labs.format.nodes import Map
+from labs.format.schema import build
 from labs.problems import Problem, unknown
 from labs.views.base import View
 from labs.views.curve import Curve
@@ -21,7 +22,7 @@ def _view(node: Any) -> View:
     [(name, settings)] = node.items()
     if name not in VIEWS:
         raise Problem(name.line, unknown("view", name, VIEWS))
-    return VIEWS[name].model_validate(settings)
+    return build(VIEWS[name], settings)
 
 
 AnyView = Annotated[View, PlainValidator(_view)]

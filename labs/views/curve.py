@@ -18,6 +18,8 @@ from labs.problems import Problem, unknown
 from labs.views.base import View, html_of
 
 MAX_POINTS = 20_000
+# Beyond this, the span of an axis could overflow.
+MAX_SIZE = 1e300
 Points = tuple[float | None, ...]
 
 
@@ -51,6 +53,8 @@ class Curve(View):
     def _one_form(self) -> Self:
         if [bool(self.x), bool(self.y)] != [not self.series] * 2:
             raise ValueError("A curve has `x` and `y`, or else `series`.")
+        if self.series and (self.mark or self.fill):
+            raise ValueError("With `series`, each one has its own `mark` and `fill`.")
         return self
 
     def frame(self, at: Position) -> Frame:
@@ -98,18 +102,20 @@ class Curve(View):
     def _figure(self, at: Position, axis: int | None, x_label: str, y_label: str, *, marked: bool) -> str:
         names = tuple(_text(name, at.scope) for name in self.series) or (y_label,)
         lines = tuple((_text(name, at.scope), y.number(at.scope)) for name, y in self.lines.items())
-        lines = tuple(line for line in lines if math.isfinite(line[1]))
+        lines = tuple(line for line in lines if abs(line[1]) < MAX_SIZE)
         held = None if axis is None else (*at.setting[:axis], *at.setting[axis + 1 :])
-        columns = tuple(_columns(one, at.scope) for one in self._series) if axis is None else None
+        columns = [_columns(one, at.scope) for one in self._series] if axis is None else []
 
         def draw() -> str:
-            points = columns or self._trace(at, axis or 0)
+            self.charge(at.scope, sum(len(x) for x, _ in columns))
+            points = [(_points(x), _points(y)) for x, y in columns] or self._trace(at, axis or 0)
             drawn = zip(names, points, self._series, strict=True)
             series = [figures.Series(name, x, y, one.fill) for name, (x, y), one in drawn]
             figure = figures.curve(series, x_label=x_label, y_label=y_label, lines=lines, marked=marked)
             return json.dumps(figure, separators=(",", ":"))
 
-        return at.bench.remember((id(self), held, columns, names, lines, x_label, y_label), draw)
+        data = tuple(hash(one.tobytes()) for pair in columns for one in pair)
+        return at.bench.remember((id(self), held, data, names, lines, x_label, y_label), draw)
 
     def _trace(self, at: Position, axis: int) -> list[tuple[Points, Points]]:
         settings = at.bench.along(at.setting, axis)
@@ -124,22 +130,26 @@ class Curve(View):
         return at.bench.remember((id(self), settings[0]), trace)
 
 
-def _columns(series: Series, scope: Scope) -> tuple[Points, Points]:
-    x, y = series.x.read(scope, _points), series.y.read(scope, _points)
+def _columns(series: Series, scope: Scope) -> tuple[np.ndarray, np.ndarray]:
+    x, y = series.x.read(scope, _plottable), series.y.read(scope, _plottable)
     if len(x) != len(y):
         raise Problem(series.line, f"`x` has {len(x)} rows, but `y` has {len(y)}.")
     return x, y
 
 
-def _points(value: Value) -> Points:
+def _plottable(value: Value) -> np.ndarray:
     if len(column(value)) > MAX_POINTS:
         raise ValueError(f"A curve can have at most {MAX_POINTS:,} points.")
-    return tuple(map(_finite, numeric(value).tolist()))
+    return numeric(value)
+
+
+def _points(values: np.ndarray) -> Points:
+    return tuple(map(_finite, values.tolist()))
 
 
 def _finite(value: float) -> float | None:
     """An undefined point is a gap in the line."""
-    return None if math.isnan(value) else float(f"{value:.10g}")
+    return float(f"{value:.10g}") if abs(value) < MAX_SIZE else None
 
 
 def _text(text: Text | None, scope: Scope, default: str = "") -> str:

@@ -5,21 +5,16 @@ from typing import Annotated
 from pydantic import Field
 
 from labs.bench import Position
-from labs.format.schema import Format, Schema, Shown, Text
+from labs.format.schema import Text
 from labs.format.text import cells
 from labs.formulas.compiler import Formula
 from labs.formulas.scope import Scope
 from labs.frames import Frame
 from labs.problems import Problem
-from labs.views.base import View, html_of
+from labs.views.base import Formatted, View, html_of
 
 
-class Column(Schema):
-    shorthand = "value"
-
-    value: Shown
-    format: Format = ""
-
+class Column(Formatted):
     def html(self, scope: Scope) -> list[str]:
         if isinstance(self.value, Formula):
             return [escape(cell) for cell in self.value.read(scope, partial(cells, spec=self.format, trim=False))]
@@ -36,6 +31,7 @@ class Table(View):
 
     def frame(self, at: Position) -> Frame:
         columns = [column.html(at.scope) for column in self.columns.values()]
+        self.charge(at.scope, sum(map(len, columns)))
         if len(lengths := sorted({len(column) for column in columns})) > 1:
             raise Problem(self.line, f"The table's columns differ in length: {lengths[0]} and {lengths[-1]} rows.")
         rows = (

@@ -5,19 +5,15 @@ from pydantic import Field
 
 from analytics.metrics import Undefined
 from labs.bench import Position
-from labs.format.schema import Format, Schema, Shown, Text, ToneFormula
+from labs.format.schema import Text, ToneFormula
 from labs.formulas.compiler import Formula
 from labs.formulas.display import display
 from labs.formulas.scope import Scope
 from labs.frames import Frame
-from labs.views.base import View, html_of, tone_of
+from labs.views.base import Formatted, View, html_of, tone_of
 
 
-class Tile(Schema):
-    shorthand = "value"
-
-    value: Shown
-    format: Format = ""
+class Tile(Formatted):
     note: Text | None = None
     tone: ToneFormula | None = None
     lead: bool = False
