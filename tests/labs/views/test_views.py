@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+from labs.formulas import scope
+from labs.problems import BrokenLab
+from tests.labs.format.authoring import block, frames_seen, public, start
+
+DATA = "data: {d: {y: [1, 0, 1, 0], s: [0.9, 0.8, 0.7, 0.1], name: [A, B, C, D]}}\nlet: {roc: 'sweep(d.y, d.s)'}"
+CONTROLS = "id: e\ncontrols:\n  t: {label: Cut, steps: [0, 1, 2]}\n  k: {label: K, steps: [1, 10]}\n"
+
+
+def shown(view):
+    return public(start(block("figure", f"id: f\nshow:\n  - {view}"), DATA), "f")["frame"]["views"][0]
+
+
+def curves(settings):
+    frames = frames_seen(start(block("explore", f"{CONTROLS}show:\n  - curve: {settings}"), DATA), "e")
+    return {key: (strict(frame["views.0.figure"]), strict(frame["views.0.marks"])) for key, frame in frames.items()}
+
+
+def strict(text):
+    return json.loads(text, parse_constant=pytest.fail)
+
+
+def test_a_matrix_has_predictions_as_rows_and_shades_its_mistakes():
+    matrix = shown("matrix: confusion([1, 1, 1, 0, 0, 0], [1, 0, 0, 0, 0, 0], 1)")
+    assert [[(cell["name"], cell["count"], cell["tone"]) for cell in row["cells"]] for row in matrix["rows"]] == [
+        [("True positives", "1", "plain"), ("False positives", "0", "warn")],
+        [("False negatives", "2", "warn"), ("True negatives", "3", "plain")],
+    ]
+
+
+def test_an_undefined_tile_says_why_in_place_of_its_note():
+    [tile] = shown("tiles: {AUC: {value: 'sweep([1, 1, 1], [0.2, 0.6, 0.9]).roc_auc', note: of pairs}}")
+    assert (tile["value"], tile["note"]) == ("undefined", "there are no negatives")
+
+
+def test_a_tiles_tone_is_a_word_or_a_formula():
+    tiles = shown("""tiles: {A: {value: 1, tone: bad}, B: {value: 1, tone: '"good" if 2 > 1 else "bad"'}, C: 1}""")
+    assert [tile["tone"] for tile in tiles] == ["bad", "good", "plain"]
+
+
+def test_a_table_has_a_row_for_each_row_of_its_columns():
+    table = shown("table: {columns: {Name: 'd.name[:2]', Score: 'd.s[:2]', Share: '{d.s[:2]:.0%} of {count(d)}'}}")
+    assert table["headings"] == ["Name", "Score", "Share"]
+    assert table["body"] == (
+        '<tr><th scope="row">A</th><td>0.900</td><td>90% of 4</td></tr>'
+        '<tr><th scope="row">B</th><td>0.800</td><td>80% of 4</td></tr>'
+    )
+
+
+def test_a_table_that_is_filtered_to_nothing_is_empty():
+    assert shown("table: {columns: {Name: 'd.name[d.s > 1]', Share: '{d.s[d.s > 1]:.0%}'}}")["body"] == ""
+
+
+def test_a_traced_curve_holds_the_other_controls_where_they_are():
+    seen = curves("{x: t, y: k * t}")
+    assert [seen[key][0]["data"][0]["y"] for key in ("0,0", "2,0", "1,1")] == [[0, 1, 2], [0, 1, 2], [0, 10, 20]]
+    assert seen["1,1"][1]["points"] == [[1, 10]]
+    assert seen["1,1"][0]["layout"]["xaxis"]["title"]["text"] == "Cut"
+
+
+def test_a_curve_can_be_traced_along_a_named_control_and_reveal_only_what_was_visited():
+    figure, marks = curves("{x: 2 * k, y: k + t, along: k, reveal: visited}")["2,0"]
+    assert (figure["data"][0]["x"], figure["data"][0]["y"], marks["visited"]) == ([2, 20], [3, 12], {"axis": 1})
+
+
+def test_an_undefined_point_is_a_gap_and_never_a_bare_nan():
+    figure, marks = curves("{x: t, y: 2 / t, lines: {Never: 0 / 0}}")["0,0"]
+    assert (figure["data"][0]["y"], marks["points"]) == ([None, 2, 1], [[0, None]])
+
+
+def test_several_series_each_have_their_own_line_fill_and_marker():
+    ours = "Ours: {x: roc.fpr, y: roc.tpr, fill: true, mark: ['roc.fpr[t]', 'roc.tpr[t]']}"
+    seen = curves(f"{{series: {{{ours}, Chance: {{x: '[0, 1]', y: '[0, 1]'}}}}, lines: {{Floor: 0.25}}}}")
+    figure, marks = seen["1,0"]
+    assert [(line["name"], line["x"], line["y"], line.get("fill")) for line in figure["data"][:2]] == [
+        ("Ours", [0, 0.5, 0.5, 1], [0.5, 0.5, 1, 1], "tozeroy"),
+        ("Chance", [0, 1], [0, 1], None),
+    ]
+    assert marks["points"] == [[0.5, 0.5]]
+    assert (figure["layout"]["shapes"][0]["y0"], figure["layout"]["annotations"][0]["text"]) == (0.25, "Floor")
+    assert seen["2,1"][0] == figure
+
+
+def test_columns_that_move_with_a_control_are_drawn_again():
+    seen = curves("{x: '[0, 1]', y: '[t, k]'}")
+    assert [seen[key][0]["data"][0]["y"] for key in ("0,0", "2,1")] == [[0, 1], [2, 10]]
+
+
+def test_a_tables_cells_count_against_a_blocks_work(monkeypatch):
+    monkeypatch.setattr(scope, "MAX_WORK", 100_000)
+    shown("table: {columns: {A: 'steps(1, 5)'}}")
+    with pytest.raises(BrokenLab, match="too much computing"):
+        shown("table: {columns: {A: 'steps(1, 500)'}}")
+
+
+def test_drawing_counts_against_a_blocks_work(monkeypatch):
+    monkeypatch.setattr(scope, "MAX_WORK", 1_500_000)
+    curves("{x: 'steps(1, 1000)', y: 'steps(1, 1000)'}")
+    with pytest.raises(BrokenLab, match="too much computing"):
+        curves("{x: 'steps(1, 1000)', y: 't * steps(1, 1000)'}")
