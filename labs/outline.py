@@ -1,6 +1,7 @@
 """How far a student has got: by question for the hand-in list, and by heading for the outline."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from labs.blocks.base import Question, Status
 from labs.blocks.prose import Prose
@@ -29,13 +30,18 @@ class Heading:
     id: str
     title: str
     steps: list[Step] = field(default_factory=list)
+    is_passed: bool = False
+    """Whether the student has started on something further down. That is how mere reading gets its tick."""
+
+    @property
+    def is_started(self) -> bool:
+        return any(step.status.tone != "plain" for step in self.steps)
 
     @property
     def status(self) -> Status:
-        is_started = any(step.status.tone != "plain" for step in self.steps)
-        if is_started and not any(step.is_unfinished for step in self.steps):
+        if (self.is_started or self.is_passed) and not any(step.is_unfinished for step in self.steps):
             return Status("good", "done")
-        return Status("now", "started") if is_started else Status("plain", "not started")
+        return Status("now", "started") if self.is_started else Status("plain", "not started")
 
 
 def is_task(question: Question) -> bool:
@@ -63,4 +69,6 @@ def headings(work: Work, reached: list[Step]) -> list[Heading]:
             found.append(Heading(block.id, plain(title)))
         elif found and block.id in step_of:
             found[-1].steps.append(step_of[block.id])
+    for later, earlier in pairwise(reversed(found)):
+        earlier.is_passed = later.is_started or later.is_passed
     return found

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import count
+from pathlib import Path
 from typing import Any
 from zlib import crc32
 
@@ -20,21 +21,6 @@ from labs.formulas.scope import Scope
 from labs.frames import Frame
 from labs.views.base import html_of
 from labs.work import Work
-
-# Named in the page, so that the browser fetches them side by side and not import by import.
-MODULES = (
-    "actions",
-    "bench",
-    "charts",
-    "controls",
-    "fields",
-    "network",
-    "notices",
-    "outbox",
-    "page",
-    "saving",
-    "state",
-)
 
 
 @dataclass(frozen=True)
@@ -64,7 +50,9 @@ def cached_piece(template: str, **context: Hashable) -> Piece:
 
 @cache
 def assets() -> SafeString:
-    return render_to_string("labs/assets.html", {"modules": [f"labs/{module}.js" for module in MODULES]})
+    """The page names every module, so that the browser fetches them side by side and not import by import."""
+    modules = sorted(f"labs/{path.name}" for path in Path(__file__).with_name("static").glob("labs/*.js"))
+    return render_to_string("labs/assets.html", {"modules": modules})
 
 
 def blocks(work: Work, reviews: dict[str, dict[str, Any]]) -> SafeString:

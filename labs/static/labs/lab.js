@@ -46,9 +46,5 @@ addEventListener("beforeunload", event => {
   if (mayBeLost || (underWay.size && connection.trouble !== "signed-out")) event.preventDefault();
 });
 
-const narrow = matchMedia("(max-width: 74rem)");
-narrow.onchange = () => (document.getElementById("outline").open = !narrow.matches);
-narrow.onchange();
-
 paint();
 flush();

@@ -3,6 +3,7 @@ import { chartOf } from "./charts.js";
 import { fieldOf } from "./fields.js";
 import { inTurn, request } from "./network.js";
 import { showMessages, showStatus } from "./notices.js";
+import { markPlace } from "./outline.js";
 import { answerFor, flush } from "./saving.js";
 import { same, state, stateOf } from "./state.js";
 
@@ -29,6 +30,7 @@ export function paint() {
   }
   for (const button of document.querySelectorAll("[data-hint]")) button.disabled = !state.open;
   document.querySelectorAll(".chart").forEach(chartOf);
+  markPlace();
   showStatus();
 }
 
