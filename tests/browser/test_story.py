@@ -96,7 +96,7 @@ def test_a_student_works_through_a_lab_and_the_ta_exports_the_grade(browsing, si
     instructor.page.get_by_role("link", name="Run your courses in admin").click()
     instructor.page.locator("#content").get_by_role("link", name="Labs", exact=True).click()
     instructor.page.locator("[name=_selected_action]").check()
-    instructor.page.locator("[name=action]").select_option(label="Lock for the class")
+    instructor.page.locator("[name=action]").select_option("lock_for_class")
     instructor.page.locator("button[name=index]").click()
     expect(student.notice).to_contain_text("Your instructor has locked this lab")
     expect(student.takeaway).not_to_be_editable()
