@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 
 from courseware.refusal_responses import page_response
@@ -10,6 +11,7 @@ POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+UNKNOWN_HOST = "This site is not served under that name. Its operator sets the public address in BASERATE_URL.\n"
 
 
 class SiteMiddleware:
@@ -19,6 +21,11 @@ class SiteMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        try:
+            request.get_host()
+        except DisallowedHost:
+            # Django would log a traceback that points to a setting which an operator cannot reach.
+            return HttpResponse(UNKNOWN_HOST, status=400, content_type="text/plain")
         response = self.get_response(request)
         response["Content-Security-Policy"] = POLICY
         # Back must not bring up stale work, or another student's on a shared computer.

@@ -4,6 +4,9 @@ import os
 import signal
 import socket
 from collections.abc import Callable
+from io import BytesIO
+from threading import Thread
+from typing import Any
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
@@ -31,8 +34,32 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
+class Handler(WSGIHandler):
+    def __call__(self, environ: Any, start_response: Any) -> Any:
+        # Django takes a body of unstated length, which some clients and proxies send, for an empty one.
+        if "HTTP_TRANSFER_ENCODING" in environ:
+            body = environ["wsgi.input"].read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+            environ |= {"wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(len(body))}
+        return super().__call__(environ, start_response)
+
+
+def _follow_parent(read_end: int, write_end: int) -> None:
+    """Make a worker stop when its parent says so or dies, which closes the pipe."""
+
+    def wait() -> None:
+        os.read(read_end, 1)
+        # An orphan would keep the port from a server that is started again at once.
+        os._exit(1)
+
+    # Ctrl+C reaches every process. A worker that stopped by itself would be hit by its parent's signal too.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.close(write_end)
+    Thread(target=wait, daemon=True).start()
+
+
 class Server(BaseApplication):
     def __init__(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+        lifeline = os.pipe()
         self.options = {
             "bind": f"fd://{listener.detach()}",
             "workers": min(os.cpu_count() or 1, 8),
@@ -44,8 +71,7 @@ class Server(BaseApplication):
             "loglevel": "warning",
             "control_socket_disable": True,
             "when_ready": lambda arbiter: on_ready(),
-            # Ctrl+C reaches every process. A worker that stopped by itself would be hit by its parent's signal too.
-            "post_worker_init": lambda worker: signal.signal(signal.SIGINT, signal.SIG_IGN),
+            "post_worker_init": lambda worker: _follow_parent(*lifeline),
         }
         super().__init__()
 
@@ -57,7 +83,7 @@ class Server(BaseApplication):
         # Import every page before the fork, so that workers share the memory and the first request is quick.
         get_resolver().url_patterns  # noqa: B018
         connections.close_all()
-        return WSGIHandler()
+        return Handler()
 
 
 def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
