@@ -27,6 +27,10 @@ class Classroom:
         return publish(actor=None, course=self.course, slug=slug, source=source, now=timezone.now())[0]
 
 
+def refusal(response):
+    return response.status_code, response.json()["code"]
+
+
 def signed_in(user):
     client = Client()
     client.force_login(user)
@@ -60,6 +64,24 @@ class AtLab:
 
     def hint(self, block, **more):
         return self.send("POST", "attempt/hints/", {"block": block, **more})
+
+    def lock(self, **body):
+        return self.send("PUT", "lock/", body)
+
+    def unlock(self):
+        return self.send("DELETE", "lock/")
+
+    def release(self):
+        return self.send("PUT", "release/")
+
+    def withhold(self):
+        return self.send("DELETE", "release/")
+
+    def state(self):
+        return self.attempt().json()
+
+    def block(self, id):
+        return next(block for block in self.state()["blocks"] if block["id"] == id)
 
     def submit(self, key=None):
         return self.send("POST", "attempt/submissions/", **({"Idempotency-Key": key} if key else {}))

@@ -26,6 +26,13 @@ def student(room, lab):
 
 
 @pytest.fixture
+def past_gate(student):
+    """The student, at revision 1, once their prediction has opened the rest of the lab."""
+    student.run("call", "other")
+    return student
+
+
+@pytest.fixture
 def ta(room, lab):
     return AtLab(room.seat("ta", Role.TA), lab)
 

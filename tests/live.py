@@ -14,6 +14,16 @@ import httpx
 from tests.files import ROOT
 from tests.programs import free_port
 
+SEAT_STUDENTS = """
+from django.utils import timezone
+from courseware import accounts, roles, seats
+course, now = roles.course_for(None, {course!r}), timezone.now()
+users = [seats.enroll(actor=None, course=course, login=login, now=now).seat.user for login in {logins!r}]
+print(*(accounts.issue_token(actor=None, user=user, now=now) for user in users))
+"""
+# Making a TLS context takes longer than a request does.
+TLS = httpx.create_ssl_context()
+
 
 @dataclass(frozen=True)
 class Person:
@@ -30,8 +40,10 @@ class Site:
             self.env["DATABASE_URL"] = database_url
         self._numbers = itertools.count(1)
 
-    def command(self, *args, check=True):
-        done = subprocess.run(self.command_line(*args), env=self.env, capture_output=True, text=True, timeout=120)
+    def command(self, *args, check=True, typed=""):
+        # With no terminal of its own, a command cannot stop to ask the person who runs the tests.
+        unattended = {"input": typed, "start_new_session": True, "timeout": 120}
+        done = subprocess.run(self.command_line(*args), env=self.env, capture_output=True, text=True, **unattended)
         assert not check or done.returncode == 0, done.stderr
         return done
 
@@ -75,8 +87,21 @@ class Site:
     def api(self, person, course, lab):
         """A client for one lab's endpoints, with a token."""
         token = self.command("token", person.login).stdout.splitlines()[-1]
+        return self.client(token, course, lab)
+
+    def client(self, token, course, lab):
         base = f"{self.url}/api/v1/courses/{course}/labs/{lab}/"
-        return httpx.Client(base_url=base, headers={"Authorization": f"Token {token}"}, timeout=60, trust_env=False)
+        headers = {"Authorization": f"Token {token}"}
+        return httpx.Client(base_url=base, headers=headers, timeout=60, trust_env=False, verify=TLS)
+
+    def script(self, code):
+        """Run Python on the site's database, for set-up that would take too many commands. Returns the last line."""
+        return self.command("shell", "--no-imports", "--command", code).stdout.splitlines()[-1]
+
+    def students(self, course, count):
+        """Seat this many students at once, and return their tokens."""
+        logins = [f"student-{next(self._numbers)}" for _ in range(count)]
+        return self.script(SEAT_STUDENTS.format(course=course, logins=logins)).split()
 
     def _is_healthy(self):
         try:
