@@ -70,7 +70,7 @@ def _styled(fills: tuple[bool, ...], lines: int, marked: bool) -> str:
                 "tickcolor": "var(--edge)",
                 "title": {"font": {"size": 12}, "standoff": 6},
             },
-            "yaxis": {**AXIS, "nticks": 6, "ticklabelstandoff": 6, "automargin": True},
+            "yaxis": {**AXIS, "showline": False, "nticks": 6, "ticklabelstandoff": 6, "automargin": True},
             "shapes": [_reference_line() for _ in range(lines)],
             "annotations": [_reference_label() for _ in range(lines)],
         },

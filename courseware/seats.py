@@ -37,9 +37,7 @@ def enroll(
         or course.seats.filter(user=None, login__iexact=login).first()
         or Enrollment(course=course, login=user.username, name=user.get_full_name() or user.username)
     )
-    if seat.user_id is None:
-        seat.user = user
-        seat.times_claimed += 1
+    seat.user = user
     seat.role, seat.name, seat.dropped = role or seat.role, name or seat.name, False
     return Enrolled(save_seat(actor=actor, seat=seat, now=now), password)
 
@@ -51,6 +49,7 @@ def save_seat(*, actor: Actor, seat: Enrollment, now: datetime) -> Enrollment:
     before = Enrollment.objects.filter(pk=seat.pk).values(*AUDITED).first()
     if seat.user_id is not None and seat.user_id != (before and before["user_id"]):
         require_administrator(actor)
+        seat.times_claimed += 1
     if actor and not actor.is_superuser and before and before["user_id"] == actor.pk and not _teaches(seat):
         raise Invalid("You cannot take away your own access. Ask another instructor to do it.")
     validate(seat)

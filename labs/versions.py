@@ -13,7 +13,7 @@ from courseware.roles import Actor, require_role
 from courseware.validation import validate
 from labs.format.check import checked
 from labs.format.document import Document
-from labs.format.parser import normalise, parse
+from labs.format.parser import parse
 from labs.models import HintLadder, HintRung, Lab, LabVersion
 
 # A lab's slug heads its column in an export, beside these.
@@ -31,29 +31,37 @@ def publish(*, actor: Actor, course: Course, slug: str, source: str, now: dateti
 
     A new lab is open at once. Students who have started stay on the version that they started.
     """
+    return publish_checked(actor=actor, course=course, slug=slug, document=checked(source), now=now)
+
+
+@transaction.atomic
+def publish_checked(*, actor: Actor, course: Course, slug: str, document: Document, now: datetime) -> tuple[Lab, bool]:
+    """The second half of `publish`. Checking can take seconds, and inside a transaction it would hold up saves."""
     require_role(actor, course, Role.INSTRUCTOR)
     check_slug(slug)
-    document = checked(source)
-    with transaction.atomic():
-        # Publishers take turns, so that version numbers and positions stay distinct.
-        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
-        lab = course.labs.filter(slug=slug).first() or _new_lab(course, slug, document)
-        if lab.version and lab.version.digest == document.digest:
-            return lab, False
-        lab.title = document.front.title
-        lab.version = LabVersion.objects.create(
-            lab=lab,
-            number=lab.versions.count() + 1,
-            source=normalise(source),
-            digest=document.digest,
-            max_score=document.max_score,
-            published_by=actor,
-            published_at=now,
-        )
-        _store_ladders(lab.version, document)
-        lab.save(update_fields=["title", "version"])
-        audit.record(actor, "published", lab, course=course, at=now, version=lab.version.number)
+    take_turn(course)
+    lab = course.labs.filter(slug=slug).first() or _new_lab(course, slug, document)
+    if lab.version and lab.version.digest == document.digest:
+        return lab, False
+    lab.title = document.front.title
+    lab.version = LabVersion.objects.create(
+        lab=lab,
+        number=lab.versions.count() + 1,
+        source=document.source,
+        digest=document.digest,
+        max_score=document.max_score,
+        published_by=actor,
+        published_at=now,
+    )
+    _store_ladders(lab.version, document)
+    lab.save(update_fields=["title", "version"])
+    audit.record(actor, "published", lab, course=course, at=now, version=lab.version.number)
     return lab, True
+
+
+def take_turn(course: Course) -> None:
+    """Publishers in one course go one at a time, so that version numbers and positions stay distinct."""
+    Course.objects.select_for_update(no_key=True).get(pk=course.pk)
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from django.utils.html import format_html
 
 from courseware.refusals import Invalid
 from labs.admin.editing import Overtaken
+from labs.format.check import checked
 from labs.format.parser import MAX_BYTES, decode, normalise
 from labs.problems import BrokenLab
 from labs.versions import check_slug
@@ -54,6 +55,11 @@ class LabTextForm(forms.ModelForm):
                 self.add_error("file", "There is both a file and typed text. Empty the box, or save without a file.")
         elif cleaned.get("source") == "" and "file" not in self.errors:
             self.add_error("source", "Give the lab’s text here, or choose a file.")
+        if not self.errors:
+            try:
+                self.document = checked(cleaned["source"])
+            except BrokenLab as broken:
+                self.show_faults(broken)
         super().clean()
         return cleaned
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -17,7 +17,6 @@ from labs.admin.editing import Overtaken, add_lab, edit_lab
 from labs.admin.lab_forms import AddLabForm, ChangeLabForm
 from labs.locks import lock_lab, unlock_lab
 from labs.models import Lab, Lock
-from labs.problems import BrokenLab
 from labs.versions import move_lab
 
 PUBLISHING = "Saving a changed text publishes a new version. Students who have started stay on their version."
@@ -56,20 +55,24 @@ class LabAdmin(WritingAdmin):
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         return super().get_form(request, obj, change, form=ChangeLabForm if obj else AddLabForm, **kwargs)
 
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        """Without Django's transaction around it: on SQLite, saves would wait while the form checks the lab."""
+        return self._changeform_view(request, object_id, form_url, extra_context)  # type: ignore[attr-defined]
+
     def store(self, request: HttpRequest, form: Any) -> Lab:
         actor, now, given = signed_in(request), timezone.now(), form.cleaned_data
         if form.instance.pk is None:
-            return add_lab(actor=actor, course=given["course"], slug=given["slug"], source=given["source"], now=now)
-        lab, is_published = edit_lab(actor=actor, base=given["base"], source=given["source"], now=now)
+            return add_lab(actor=actor, course=given["course"], slug=given["slug"], document=form.document, now=now)
+        lab, is_published = edit_lab(actor=actor, base=given["base"], document=form.document, now=now)
         if "position" in form.changed_data and given["position"] != lab.position:
             move_lab(actor=actor, lab=lab, position=given["position"], now=now)
         self.message_user(request, _published(lab) if is_published else "The text is the same, so no version was made.")
         return lab
 
     def show_refusal(self, form: Any, refusal: Refusal) -> None:
-        if isinstance(refusal, BrokenLab):
-            form.show_faults(refusal)
-        elif isinstance(refusal, Overtaken):
+        if isinstance(refusal, Overtaken):
             form.show_overtaken(refusal)
         else:
             super().show_refusal(form, refusal)

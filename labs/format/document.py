@@ -43,12 +43,16 @@ class FrontMatter(Schema):
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    digest: str
+    source: str
     front: FrontMatter
     scope: Scope
     """The tables and the lab's own `let`."""
     blocks: dict[str, Block]
     """In reading order, prose included."""
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.source.encode()).hexdigest()
 
     @cached_property
     def questions(self) -> dict[str, Question]:
@@ -103,7 +107,3 @@ class Document:
     def log_fault(self, problem: Problem) -> None:
         """A formula failed on one student's answers. Its message may hold a key, so it goes to the log alone."""
         logger.error("%s, line %d: %s", self.front.title, problem.line, problem)
-
-
-def digest_of(source: str) -> str:
-    return hashlib.sha256(source.encode()).hexdigest()

@@ -1,11 +1,11 @@
 """Reads a lab's text into a `Document`, or raises every fault in its form."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import charset_normalizer
 from markdown_it.token import Token
 
 from courseware.refusals import Invalid
@@ -14,7 +14,7 @@ from labs.blocks.base import Block
 from labs.blocks.prose import Prose
 from labs.format import names
 from labs.format.data import read_table
-from labs.format.document import Document, FrontMatter, digest_of
+from labs.format.document import Document, FrontMatter
 from labs.format.markdown import MARKDOWN
 from labs.format.nodes import read_yaml
 from labs.format.schema import build
@@ -24,25 +24,19 @@ from labs.problems import BrokenLab, Problem, unknown
 
 MAX_BYTES = 1_000_000
 MAX_BLOCKS = 500
-NOT_TEXT = "This line holds a character that is not text. Save the file as UTF-8."
-UTF_16 = {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16", b"-\0": "utf-16-le", b"\0-": "utf-16-be"}
+# With a free choice, the library garbles short Windows files.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 # Any other word after a fence is taken for a misspelt block, which would otherwise print its key.
 LANGUAGES = {"", "plain", "python", "py", "r", "sql", "sh", "bash", "console", "csv", "json", "yaml", "markdown"}
 
 
 def decode(data: bytes) -> str:
-    """A lab file's bytes as text: UTF-16 by its first bytes, else UTF-8, else what Windows calls ANSI."""
     _check_size(data)
-    encoding = UTF_16.get(data[:2], "utf-8")
-    # One damaged byte in a UTF-8 file must not garble all its other accents.
-    if encoding == "utf-8" and data.decode(errors="ignore").isascii():
-        encoding = "cp1252"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BrokenLab([Problem(line, NOT_TEXT)]) from None
+    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise BrokenLab([Problem(1, "This is not a text file. Save it as UTF-8.")])
+    return str(match)
 
 
 def read_file(path: Path) -> str:
@@ -73,7 +67,7 @@ def parse(source: str) -> Document:
             problems.extend(names.check(front, blocks))
         if not problems:
             scope = Scope(tables).extend({}, front.let)
-            return Document(digest_of(source), front, scope, {block.id: block for block in blocks})
+            return Document(source, front, scope, {block.id: block for block in blocks})
     raise BrokenLab(problems)
 
 
@@ -91,7 +85,7 @@ def collecting(problems: list[Problem]) -> Iterator[None]:
 def _check_characters(source: str) -> None:
     if found := re.search("[\0\ud800-\udfff]", source):
         line = source.count("\n", 0, found.start()) + 1
-        raise BrokenLab([Problem(line, NOT_TEXT)])
+        raise BrokenLab([Problem(line, "This line holds a character that is not text. Save the file as UTF-8.")])
     _check_size(source.encode())
 
 

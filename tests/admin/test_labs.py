@@ -1,8 +1,10 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 
 from courseware.models import AuditEntry
 from courseware.refusals import Invalid
+from labs.format.check import checked
 from labs.format.parser import MAX_BYTES
 from labs.locks import lock_lab
 from labs.models import Lab, Lock
@@ -37,6 +39,18 @@ def test_an_uploaded_file_is_read_in_any_common_encoding_and_names_the_lab(desk,
     source = lab_text("A café’s “best” guess.")
     desk.open(Lab, "add").save(file=upload("week-2.md", source.replace("\n", "\r\n"), encoding))
     assert live("week-2").source == source
+
+
+def test_a_lab_is_checked_outside_any_transaction_so_that_saves_go_on(desk, monkeypatch):
+    outer, depths = len(connection.atomic_blocks), []
+
+    def spy(source):
+        depths.append(len(connection.atomic_blocks))
+        return checked(source)
+
+    monkeypatch.setattr("labs.admin.lab_forms.checked", spy)
+    desk.open(Lab, "add").save(slug="typed", source=SOURCE)
+    assert (depths, live("typed").number) == ([outer], 1)
 
 
 def test_a_typed_slug_beats_the_files_name(desk):

@@ -47,6 +47,14 @@ def test_a_link_works_once_even_after_the_account_is_detached(seat):
     assert (Client().get(path).status_code, Client().get(invitation_path(seat)).status_code) == (404, 200)
 
 
+def test_a_link_dies_when_an_administrator_fills_the_seat(seat):
+    path = invitation_path(seat)
+    for account in (User.objects.create(username="grace"), None):
+        seat.user = account
+        save_seat(actor=None, seat=seat, now=timezone.now())
+    assert Client().get(path).status_code == 404
+
+
 @pytest.mark.parametrize(("days", "status"), [(13, 200), (15, 404)])
 def test_a_link_lasts_fourteen_days(seat, client, monkeypatch, days, status):
     path, later = invitation_path(seat), time.time() + days * DAY

@@ -61,7 +61,7 @@ def test_the_boundaries_give_the_reference_figures(work, frames, reference):
     for row in reference["boundaries"]:
         frame = frames[round(row["threshold"] * 100)]
         assert figures(frame) == pytest.approx({name: row[name] for name in [*CELLS, *RATES, "cost"]}, abs=5.001e-4)
-        assert plain(frame["readout"]) == f"{row['refused']:,} refused · cost {row['cost']}"
+        assert plain(frame["readout"]) == f"{row['refused']:,} refused, cost {row['cost']}"
         assert (evaluate(work, "line", {"t": row["threshold"]}).result == "right") == row["meets_410"]
         for name in [*RATES, "fpr"]:
             expected = float("nan") if row[name] is None else row[name]

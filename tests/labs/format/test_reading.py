@@ -8,7 +8,7 @@ from labs.format.parser import decode, parse
 from labs.format.text import plain
 from labs.problems import BrokenLab
 from labs.work import Work
-from tests.files import FIRST_LAB
+from tests.files import FIRST_LAB, ROOT
 from tests.labs.format.authoring import block, evaluate, play, prose, public, start
 
 SOURCE = FIRST_LAB.read_text().replace("Ten parcels", "Dix colis abîmés – “5 €”")
@@ -21,9 +21,9 @@ def test_a_lab_is_the_same_however_an_editor_saved_it(encoding, newline):
     assert parse(decode(SOURCE.replace("\n", newline).encode(encoding))).digest == parse(SOURCE).digest
 
 
-def test_a_damaged_byte_is_refused_by_its_line_instead_of_garbling_the_rest():
-    with pytest.raises(BrokenLab, match=r"Line 3: .* UTF-8"):
-        decode("---\ntitle: Café\n".encode() + b"\xff\n---\n")
+def test_a_file_that_is_not_text_is_refused():
+    with pytest.raises(BrokenLab, match=r"Line 1: This is not a text file"):
+        decode((ROOT / "docs/lab.png").read_bytes())
 
 
 def test_tabs_indent_as_spaces_do():
