@@ -22,7 +22,8 @@ def heading(title: str, other: str, ratio: str) -> None:
 
 
 def row(name: str, ours: float, other: float, ratio: float) -> None:
-    print(f"| {name} | {_milliseconds(ours)} | {_milliseconds(other)} | {ratio:.{1 if ratio >= 0.1 else 2}f}× |", flush=True)
+    times = f"{ratio:,.{0 if ratio >= 100 else 1 if ratio >= 0.1 else 2}f}×"
+    print(f"| {name} | {_milliseconds(ours)} | {_milliseconds(other)} | {times} |", flush=True)
 
 
 def against_floor(name: str, job: Job, floor: Job, *, rounds: int) -> None:

@@ -13,6 +13,10 @@ from labs.blocks.base import Question, Run
 from labs.models import Attempt
 from labs.work import Work
 
+RUN_FIELDS = [*drafts.DRAFT_FIELDS, "gates_passed", "committed"]
+# Repeats have no limit of their own.
+MAX_KEPT = 10_000
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -32,25 +36,33 @@ def run_block(
         work = work_of(attempt)
         question = answerable(work, question_in(attempt, block))
         run = question.evaluate(question.clean(value), work.scope(question))
-        # The result is compared too, because a key that reads an earlier block can have changed since.
-        is_repeat = any((run.identity, run.result) == (past.identity, past.result) for past in work.runs_of(block))
-        counted = run.result != "unreadable" and not is_repeat
+        past = [earlier.key for earlier in work.runs_of(block)]
+        counted = run.result != "unreadable" and run.key not in past
         if counted:
             _require_a_try(attempt, work, question)
+        # Going back to an earlier input uses no try, but later blocks must follow it.
+        is_kept = counted or (run.key in past[:-1] and block not in attempt.final and len(work.runs) < MAX_KEPT)
         base = attempt.revision if base_revision is None else base_revision
-        is_changed = (counted or run.value != attempt.answers.get(block)) and drafts.merge(
+        is_saved = (is_kept or run.value != attempt.answers.get(block)) and drafts.merge(
             attempt, {block: run.value}, base, now
         )
-        if counted:
+        if is_kept:
             # Other tabs notice a run by the revision, so it takes one even where its value was saved already.
-            attempt.revision += not is_changed
-            work = work.with_run(run)
-            attempt.runs.create(number=len(work.runs), at=now, **asdict(run))
-            attempt.gates_passed, attempt.saved_at = work.gates_passed, now
-            attempt.committed += [block] if question.is_final(work.runs_of(block)) else []
-        if counted or is_changed:
-            attempt.save(update_fields=[*drafts.DRAFT_FIELDS, "gates_passed", "committed"])
+            attempt.revision += not is_saved
+            work = keep(attempt, work, run, now)
+        if is_kept or is_saved:
+            attempt.save(update_fields=RUN_FIELDS)
     return Outcome(attempt, work, run, counted)
+
+
+def keep(attempt: Attempt, work: Work, run: Run, now: datetime) -> Work:
+    """Write a run, and note on the held attempt what follows from it. The caller stores `RUN_FIELDS`."""
+    work = work.with_run(run)
+    attempt.runs.create(number=len(work.runs), at=now, **asdict(run))
+    attempt.gates_passed, attempt.saved_at = work.gates_passed, now
+    if work.lab.questions[run.block].is_final(work.runs_of(run.block)):
+        attempt.committed.append(run.block)
+    return work
 
 
 def _require_a_try(attempt: Attempt, work: Work, question: Question) -> None:

@@ -43,7 +43,7 @@ class Work:
 
     def fingerprint(self, block: Block) -> tuple:
         """Equal for any two students to whom this block shows the same."""
-        return tuple(tuple((run.identity, run.result) for run in self.runs_of(id)) for id in self.lab.inputs[block.id])
+        return tuple(tuple(run.key for run in self.runs_of(id)) for id in self.lab.inputs[block.id])
 
     def scope(self, block: Block) -> Scope:
         if block.id not in self._scopes:
@@ -64,10 +64,13 @@ class Work:
 
     @cached_property
     def _runs_by_block(self) -> dict[str, list[Run]]:
-        by_block: dict[str, list[Run]] = {}
+        """A repeat is no new run: it moves the one that it repeats to the end."""
+        by_block: dict[str, dict[tuple, Run]] = {}
         for run in self.runs:
-            by_block.setdefault(run.block, []).append(run)
-        return by_block
+            distinct = by_block.setdefault(run.block, {})
+            distinct.pop(run.key, None)
+            distinct[run.key] = run
+        return {id: list(distinct.values()) for id, distinct in by_block.items()}
 
     def _facts(self, question: Question) -> Record:
         runs = self.runs_of(question.id)

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 register = template.Library()
 
 # Every state has a shape as well as a colour.
-ICONS = {"good": "done", "warn": "alert", "bad": "cross", "now": "half", "plain": "todo"}
+ICONS = {"good": "done", "warn": "alert", "bad": "cross", "now": "half", "plain": "empty"}
 
 
 @register.simple_tag

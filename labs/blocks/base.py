@@ -33,6 +33,11 @@ class Run:
     result: Result
     feedback: str
 
+    @property
+    def key(self) -> tuple[str, str]:
+        """Equal for a repeat. The result is part of it, because a key that reads an earlier block can change."""
+        return self.identity, self.result
+
 
 class Sample(NamedTuple):
     value: Any

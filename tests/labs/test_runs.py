@@ -2,7 +2,7 @@ import pytest
 
 from labs.models import Run
 from tests.classroom import AtLab, refusal
-from tests.files import lab_text
+from tests.files import ROOT, lab_text
 
 HALF = lab_text(
     "```number\nid: half\nprompt: Half of one?\nkey: 0.5\ntries: 1\npoints: 3\n```", front="show_score: submit"
@@ -125,3 +125,12 @@ def test_a_key_that_fails_on_one_students_answer_costs_no_try(room):
     assert refusal(response) == (400, "invalid")
     assert "tell your instructor" in response.json()["detail"]
     assert ada.block("second")["tries_left"] == 3
+
+
+def test_going_back_to_an_earlier_position_is_no_run_but_later_blocks_follow_it(room):
+    ada = AtLab(room.seat("ada"), room.publish((ROOT / "tests/data/controls.md").read_text(), "controls"))
+    narrow, wide = ({"a": a, "b": 3, "scale": 1, "shape": "oblong", "twice": False} for a in (2, 10))
+    answers = [ada.run("box", value).json() for value in (narrow, wide, narrow)]
+    assert [(answer["runs"], answer["counted"]) for answer in answers] == [(1, True), (2, True), (2, False)]
+    assert ada.block("doubled")["prompt"].endswith("recorded, 6?")
+    assert ada.run("doubled", "12").json()["result"] == "right"

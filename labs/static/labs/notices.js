@@ -37,7 +37,7 @@ export function showStatus() {
         ? ["plain", "clock", "Saving…"]
         : state.revision
           ? ["good", "tick", "Saved"]
-          : ["plain", "todo", "Nothing to save yet"];
+          : ["plain", "empty", "Nothing to save yet"];
   const status = document.getElementById("save-status");
   status.className = `state is-${tone}`;
   fill(status, text, () => [icon(name), text]);
