@@ -93,8 +93,10 @@ function settle({ changes, body: sent }, { status, body }) {
 function meet(change, { conflicts, revision }) {
   if (!Object.hasOwn(conflicts, change.block)) return;
   const { saved } = conflicts[change.block];
+  // Another tab has taken this change from the outbox and saved it.
+  if (same(change.value, saved)) outbox.remove(change);
   // Our own earlier save got through, though its answer was lost.
-  if (change.sent.some(value => same(value, saved))) rebase(change, revision);
+  else if (change.sent.some(value => same(value, saved))) rebase(change, revision);
   else change.conflict = { saved, revision };
 }
 
