@@ -39,7 +39,7 @@ def long_lab(questions: int) -> str:
 def work_through(user: User, lab: Lab) -> Attempt:
     """Do the shipped lab through the real services, short of handing in."""
     lines = [{"t": random.randrange(101) / 100} for _ in range(6)]
-    tries = [("call", "near"), *(("line", line) for line in lines), ("missed", "114"), ("dearer", "up")]
+    tries = [("call", "near"), *(("line", line) for line in lines), ("missed", "368"), ("dearer", "up")]
     for block, value in tries:
         address = Address(lab.course.slug, lab.slug)
         outcome = runs.run_block(actor=user, address=address, block=block, value=value, now=timezone.now())

@@ -11,6 +11,7 @@ from grading.models import Grade, Submission
 from labs import public, scoring
 from labs.access import access_to
 from labs.attempts import Address, holding, work_of
+from labs.blocks.base import Question
 from labs.models import Attempt
 from labs.work import Work
 
@@ -43,7 +44,7 @@ def submit(*, actor: User, address: Address, key: str = "", base_revision: int |
             raise Conflict("Your answers changed in another tab or device. Look them over, then hand in again.")
         if not submissions_left(work, last):
             raise Final("You have used every submission that this lab allows.")
-        _require_answers(work)
+        _require_answers(attempt, work)
         grade = freeze(attempt, work, last, key=key, now=now)
         store([grade])
         if attempt.is_released and not set(keys_within_reach(work)) <= set(attempt.keys_shown):
@@ -127,8 +128,13 @@ def _answers(attempt: Attempt, last: Submission | None) -> dict[str, Any]:
     return {id: value for id, value in attempt.answers.items() if id not in attempt.keys_shown} | marked
 
 
-def _require_answers(work: Work) -> None:
-    if missing := scoring.unanswered(work):
+def still_required(attempt: Attempt, work: Work) -> list[Question]:
+    """A question whose key has been shown takes no answer, so it cannot stand in the way."""
+    return [question for question in scoring.unanswered(work) if question.id not in attempt.keys_shown]
+
+
+def _require_answers(attempt: Attempt, work: Work) -> None:
+    if missing := still_required(attempt, work):
         # A question behind a gate is named by its id alone.
         named = [f"“{public.title_of(work, q)}”" for q in missing if work.can_answer(q)]
         later = ["a question further on, which opens as you finish the steps above"] * (len(named) < len(missing))

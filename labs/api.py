@@ -33,6 +33,7 @@ def pulse(attempt: Attempt) -> dict[str, Any]:
     access = access_to(attempt)
     return {
         "revision": attempt.revision,
+        "version": attempt.version.number,
         "open": access.is_open,
         "closed_reason": access.reason,
         "released": attempt.is_released,

@@ -35,10 +35,15 @@ def lab_for(actor: Actor, address: Address, *roles: Role) -> Lab:
 
 
 def attempt_for(actor: User, address: Address, now: datetime) -> Attempt:
-    """The actor's own attempt, begun now if there is none."""
+    """The actor's own attempt, begun now if there is none. Until it holds any work, it follows the live version."""
     if not (attempt := _find(_attempts(), actor, address)):
         _begin(actor, address, now)
         return attempt_for(actor, address, now)
+    if attempt.version_id != attempt.lab.version_id and _is_untouched(attempt):
+        with holding(actor, address, now) as attempt:
+            if _is_untouched(attempt):
+                attempt.version = attempt.lab.live_version
+                attempt.save(update_fields=["version"])
     return attempt
 
 
@@ -106,6 +111,12 @@ def restart_trial(*, actor: User, address: Address, now: datetime) -> None:
             raise Forbidden("Only a trial by staff can be started again.")
         audit.record(actor, "restarted trial", attempt.lab, course=attempt.lab.course, at=now)
         attempt.delete()
+
+
+def _is_untouched(attempt: Attempt) -> bool:
+    # Submissions belong to a higher app, so they are asked after by name.
+    untouched = Attempt.objects.filter(pk=attempt.pk, submissions=None)
+    return not attempt.revision and not attempt.hints_shown and untouched.exists()
 
 
 def _attempts() -> QuerySet[Attempt]:

@@ -29,6 +29,11 @@ class Lab(models.Model):
         return self.title
 
     @property
+    def started(self) -> "models.QuerySet[Attempt]":
+        """The students' attempts that hold some work."""
+        return self.attempts.filter(is_trial=False, revision__gt=0)
+
+    @property
     def live_version(self) -> "LabVersion":
         assert self.version is not None
         return self.version

@@ -85,7 +85,7 @@ def _response(work: Work, question: Question, review: dict[str, Any] | None) -> 
         **progress,
         "type": question.kind,
         "last_value": json.dumps(progress["last_value"]),
-        "shows_tries": question.tries and not is_right and not isinstance(question, Predict),
+        "shows_tries": question.tries and not is_right and not review and not isinstance(question, Predict),
         "hint_at": work.lab.ladder_for[question.id].id if wants_hint else None,
         "review": review,
     }

@@ -86,6 +86,7 @@ class Frames(serializers.Serializer):
 
 
 class Pulse(Written):
+    version = serializers.IntegerField(help_text="The version of the lab that the attempt is on.")
     open = serializers.BooleanField()
     closed_reason = serializers.CharField(allow_blank=True)
     released = serializers.BooleanField(help_text="Whether the score and keys have been released to the caller.")

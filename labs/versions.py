@@ -8,7 +8,7 @@ from django.db import transaction
 
 from courseware import audit
 from courseware.models import Course, Role
-from courseware.refusals import Invalid
+from courseware.refusals import Final, Invalid
 from courseware.roles import Actor, require_role
 from courseware.validation import validate
 from labs.format.check import checked
@@ -70,6 +70,32 @@ def move_lab(*, actor: Actor, lab: Lab, position: int, now: datetime) -> None:
     lab.position = position
     lab.save(update_fields=["position"])
     audit.record(actor, "moved lab", lab, course=lab.course, at=now, position=position)
+
+
+@transaction.atomic
+def remove_lab(*, actor: Actor, lab: Lab, now: datetime) -> None:
+    """Take away a lab that was added by mistake."""
+    require_role(actor, lab.course, Role.INSTRUCTOR)
+    # Holding the rows makes a first save that is on its way finish first, or find no lab.
+    list(Lab.objects.select_for_update().filter(pk=lab.pk))
+    list(lab.attempts.select_for_update())
+    if holds_work(lab):
+        raise Final(f"Students have worked on “{lab}”, so it cannot be removed. Lock it instead.")
+    audit.record(actor, "removed lab", lab, course=lab.course, at=now, slug=lab.slug)
+    Lab.objects.filter(pk=lab.pk).update(version=None)
+    for rows in (
+        lab.attempts.all(),
+        lab.locks.all(),
+        HintRung.objects.filter(ladder__version__lab=lab),
+        HintLadder.objects.filter(version__lab=lab),
+        lab.versions.all(),
+    ):
+        rows.delete()
+    lab.delete()
+
+
+def holds_work(lab: Lab) -> bool:
+    return lab.started.exists() or lab.attempts.filter(is_trial=False, submissions__isnull=False).exists()
 
 
 def check_slug(slug: str) -> None:

@@ -12,6 +12,7 @@ from courseware.roles import signed_in
 from grading import review
 from grading.grades import current_grade
 from grading.standing import Standing
+from grading.submissions import still_required
 from labs import attempts, outline, rendering
 from labs.access import access_to
 from labs.blocks.base import Status
@@ -63,7 +64,8 @@ def _outline(standing: Standing) -> Piece:
 def _hand_in(standing: Standing) -> Piece:
     work, grade = standing.work, standing.grade
     context = {
-        "steps": tuple((step.question.id, step.title, step.status, step.question.required) for step in standing.steps),
+        "steps": tuple((step.question.id, step.title, step.status, _need(step)) for step in standing.steps),
+        "is_blocked": bool(still_required(standing.attempt, work)),
         "unfinished": standing.unfinished,
         "is_gated": work.gates_passed < len(work.lab.gates),
         "is_open": standing.access.is_open,
@@ -83,6 +85,10 @@ def _hand_in(standing: Standing) -> Piece:
     return Piece.of("grading/hand_in.html", context | receipt)
 
 
+def _need(step: outline.Step) -> str:
+    return "required" if step.question.required else "" if outline.is_task(step.question) else "optional"
+
+
 def _state(standing: Standing, api: str) -> dict[str, Any]:
     """What the page's scripts start from. See `State` in state.js."""
     attempt, work = standing.attempt, standing.work
@@ -91,6 +97,7 @@ def _state(standing: Standing, api: str) -> dict[str, Any]:
         "api": api,
         "attempt": attempt.key,
         "revision": attempt.revision,
+        "version": attempt.version.number,
         "answers": attempt.answers,
         "open": standing.access.is_open,
         "closed_reason": standing.access.reason,

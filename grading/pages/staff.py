@@ -111,9 +111,10 @@ def _rows(book: gradebook.Gradebook) -> list[tuple[gradebook.Student, list[str]]
         cell = book.cells.get((seat_id, lab.pk))
         if cell is None:
             return IN_PROGRESS if (seat_id, lab.pk) in started else NOT_STARTED
-        text = "Awaiting marking" if cell.awaiting_marking else points(cell.score)
+        text = points(cell.score)
         if cell.max_score != lab.live_version.max_score:
             text += f" of {points(cell.max_score)}"
+        text += ", awaiting marking" * cell.awaiting_marking
         link = f'<a href="{submissions}{cell.submission_id}/">{text}</a>'
         return mark_safe(f'<span class="note">auto</span> {link}' if cell.is_automatic else link)
 

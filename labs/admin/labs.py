@@ -17,7 +17,7 @@ from labs.admin.editing import Overtaken, add_lab, edit_lab
 from labs.admin.lab_forms import AddLabForm, ChangeLabForm
 from labs.locks import lock_lab, unlock_lab
 from labs.models import Lab, Lock
-from labs.versions import move_lab
+from labs.versions import holds_work, move_lab, remove_lab
 
 PUBLISHING = "Saving a changed text publishes a new version. Students who have started stay on their version."
 
@@ -27,6 +27,8 @@ class LabAdmin(WritingAdmin):
     section, menu_place = Section.LABS, 20
     purpose = "Add or edit a lab, try it as a student, lock it, and release its scores."
     form_note = "A new lab opens to the class as soon as you save. Lock it if they should wait."
+    delete_label = "Remove this lab"
+    delete_note = "No student has worked on it. Its text, its locks and any trials by staff go for good."
 
     actions = ["lock_for_class", "unlock_for_class"]
     list_display = ["title", "course", "position", "live_version", "locked", "on_the_site"]
@@ -70,6 +72,16 @@ class LabAdmin(WritingAdmin):
             move_lab(actor=actor, lab=lab, position=given["position"], now=now)
         self.message_user(request, _published(lab) if is_published else "The text is the same, so no version was made.")
         return lab
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return obj is not None and not holds_work(obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """The service clears away what Django would list as protected."""
+        return [], {}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Lab) -> None:
+        remove_lab(actor=signed_in(request), lab=obj, now=timezone.now())
 
     def show_refusal(self, form: Any, refusal: Refusal) -> None:
         if isinstance(refusal, Overtaken):
@@ -121,7 +133,7 @@ class LabAdmin(WritingAdmin):
         return links.as_html(_pages(lab))
 
     def versions(self, lab: Lab) -> str:
-        students = dict(lab.attempts.filter(is_trial=False).values_list("version").annotate(Count("id")))
+        students = dict(lab.started.values_list("version").annotate(Count("id")))
         versions = lab.versions.select_related("published_by").defer("source").order_by("-number")
         rows = [(v, lab.course.local_time(v.published_at), students.get(v.pk, 0)) for v in versions]
         return render_to_string("admin/parts/versions.html", {"lab": lab, "rows": rows})
@@ -137,6 +149,6 @@ def _pages(lab: Any) -> list[Link]:
 
 
 def _published(lab: Lab) -> str:
-    behind = lab.attempts.filter(is_trial=False).exclude(version=lab.version).count()
+    behind = lab.started.exclude(version=lab.version).count()
     staying = f" Students who stay on the earlier version that they started: {behind}." if behind else ""
     return f"Published version {lab.live_version.number}.{staying}"

@@ -42,7 +42,8 @@ class LockAdmin(WritingAdmin):
     purpose = "Close a lab for the class or for one student, or open it again."
     form_note = (
         "Locking hands in the draft of each student who has not handed in, and unlocking does not take that back. "
-        "Students can still read the lab and their work."
+        "Students can still read the lab and their work. If its scores are released, the lock also shows them the "
+        "keys, which makes their answers final."
     )
     delete_label = "Unlock"
     delete_note = "Work can go on, unless another lock covers it. What was handed in stays handed in."

@@ -44,7 +44,8 @@ class Number(Question):
     def evaluate(self, value: Any, scope: Scope) -> Run:
         readings = [x for x in numbers.readings(value, self.unit) if x.is_integer() or not self.whole]
         if not readings:
-            wanted = "one whole number, such as 120" if self.whole else "one number, such as 0.125, 12.5% or 1/8"
+            example = "12.5 for 12.5%" if self.unit == "%" else "0.125, 12.5% or 1/8"
+            wanted = "one whole number, such as 120" if self.whole else f"one number, such as {example}"
             return self.run(value, "unreadable", f"Enter {wanted}. This did not use a try.")
         # Two readings differ a thousandfold, so the one that fits the key or a named mistake is the one meant.
         if (meant := self._match(readings, self._key(scope))) is not None:

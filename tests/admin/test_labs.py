@@ -1,6 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from django.utils import timezone
 
 from courseware.models import AuditEntry
 from courseware.refusals import Invalid
@@ -8,8 +9,9 @@ from labs.format.check import checked
 from labs.format.parser import MAX_BYTES
 from labs.locks import lock_lab
 from labs.models import Lab, Lock
-from tests.admin.desk import text
+from tests.admin.desk import text, url
 from tests.busy import everything_stored, work_through
+from tests.classroom import AtLab
 from tests.files import FIRST_LAB, lab_text
 
 SOURCE = FIRST_LAB.read_text()
@@ -106,7 +108,7 @@ def test_a_faulty_file_comes_back_in_the_box_to_be_mended(desk):
 
 
 def test_an_edit_is_a_new_version_and_students_who_started_stay_on_theirs(desk, lab, student):
-    student.attempt()
+    student.save(call="same")
     page = desk.open(lab).save(source=SOURCE.replace("Ten parcels", "Ten boxes"))
     assert "Published version 2. Students who stay on the earlier version that they started: 1." in page.text
     assert (Lab.objects.get().title, student.seat.attempts.get().version.number) == ("Ten boxes", 1)
@@ -195,3 +197,13 @@ def test_trying_a_lab_is_offered_with_a_seat_and_enrolling_without_one(desk, roo
     assert trial in text(desk.get(Lab))
     assert trial not in root.open(lab).text + text(root.get(Lab))
     assert "Enrol yourself to try this lab" in root.open(lab).text
+
+
+def test_a_lab_can_be_removed_until_a_student_has_worked_on_it(desk, room, lab, student, instructor):
+    mistake = room.publish(slug="mistake")
+    AtLab(student.seat, mistake).page()
+    work_through(AtLab(instructor.seat, mistake))
+    lock_lab(actor=None, lab=mistake, now=timezone.now())
+    student.save(call="same")
+    statuses = [desk.client.post(url(one, "delete"), {"post": "yes"}).status_code for one in (mistake, lab)]
+    assert (statuses, list(Lab.objects.all())) == ([302, 403], [lab])

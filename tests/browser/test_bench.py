@@ -83,3 +83,13 @@ def test_a_chart_and_its_table_hold_only_the_positions_visited(browsing, course,
     tab.page.get_by_text("Show as table").click()
     expect(tab.page.locator("figure tbody td")).to_have_text(["500", "402", "449"])
     expect(tab.page.locator(".chart .trace").first.locator(".point")).to_have_count(3)
+
+
+def test_the_number_box_takes_a_decimal_comma_and_refuses_what_is_out_of_range(parcels):
+    box = parcels.page.get_by_role("spinbutton")
+    for typed in ("0,45", "12"):
+        box.select_text()
+        box.press_sequentially(typed)
+        box.press("Enter")
+        expect(parcels.slider).to_have_value("0.45")
+    expect(parcels.block("line")).to_contain_text("Enter a number from 0.00 to 1.00")

@@ -54,7 +54,7 @@ def test_a_student_works_through_a_lab_and_the_ta_exports_the_grade(browsing, si
     expect(page.get_by_role("button", name="Show hint")).to_have_count(0)
     student.check("missed", "about eighty")
     expect(student.block("missed")).to_contain_text("This did not use a try")
-    student.check("missed", "82")
+    student.check("missed", "359")
     expect(student.block("missed")).to_contain_text("4 tries left")
     assert "How many good customers could you turn away" not in page.content()
     student.press("Show hint 1")
@@ -64,7 +64,7 @@ def test_a_student_works_through_a_lab_and_the_ta_exports_the_grade(browsing, si
     expect(student.block("line")).to_contain_text("Goal met")
     expect(page.get_by_text("Cheapest so far: 402")).to_be_visible()
     expect(student.block("comparison")).to_contain_text("It costs more than you expected")
-    student.check("missed", " 114 ")
+    student.check("missed", " 368 ")
     page.get_by_label("Accuracy counts both mistakes alike").check()
     student.press("Check", student.block("reason"))
     expect(page.get_by_text("Both done.")).to_be_visible()
@@ -103,7 +103,7 @@ def test_a_student_works_through_a_lab_and_the_ta_exports_the_grade(browsing, si
     expect(student.takeaway).to_have_value("Ask for the prices <first>.")
     with site.api(person, course, "cheapest-line") as api:
         revision = api.get("attempt/").json()["revision"]
-        assert api.patch("attempt/", json={"base_revision": revision, "answers": {"bill": "722"}}).status_code == 423
+        assert api.patch("attempt/", json={"base_revision": revision, "answers": {"bill": "539"}}).status_code == 423
 
     ta = browsing.sign_in(site.enroll(course, "ta"))
     ta.page.get_by_role("link", name="Gradebook").click()
@@ -116,7 +116,7 @@ def test_a_student_works_through_a_lab_and_the_ta_exports_the_grade(browsing, si
     ta.press("Release")
     expect(page.locator("#score")).to_have_text("8 out of 10")
     expect(student.block("dearer")).to_contain_text("Refusing a group now pays")
-    expect(student.block("bill")).to_contain_text("The key: 722 units")
+    expect(student.block("bill")).to_contain_text("The key: 539 units")
 
     ta.page.locator("#grades").get_by_role("link", name="8").click()
     expect(ta.page.locator("#score")).to_have_text("8 out of 10")

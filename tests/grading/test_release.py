@@ -88,3 +88,11 @@ def test_a_reopened_lab_does_not_score_guesses_at_keys_that_were_never_shown(roo
     assert seen_by(bo) == WITHHELD
     instructor.lock()
     assert seen_by(bo) == (1, {"line": 0, "precision": 0, "why": 1})
+
+
+def test_a_required_question_whose_key_was_shown_does_not_block_handing_in(starting, instructor):
+    ada = starting()
+    for step in (instructor.release, instructor.lock, instructor.unlock):
+        step()
+    ada.save(takeaway="Written in the extension.")
+    assert ada.submit().status_code == 201

@@ -67,6 +67,7 @@ def test_a_new_attempt_is_empty_open_and_ends_at_the_gate(caller):
     state = caller("ada").state()
     assert [block["type"] for block in state.pop("blocks")] == ["prose", "prose", "predict", "gate"]
     assert state == {
+        "version": 1,
         "revision": 0,
         "answers": {},
         "open": True,
@@ -119,6 +120,7 @@ def test_a_locked_lab_refuses_every_write_and_stays_readable(caller):
     assert ada.state()["answers"] == {"call": "other"}
     assert grace.release().json() == {"revision": 0, "released": True}
     assert ada.send("GET", "attempt/pulse/").json() == {
+        "version": 1,
         "revision": 1,
         "open": False,
         "closed_reason": "Your instructor has locked this lab. Time is up.",

@@ -51,3 +51,9 @@ def test_a_slug_must_fit_an_address_and_an_export(room, slug):
 def test_a_ta_cannot_publish(room, ta):
     with pytest.raises(Forbidden):
         publish(actor=ta.seat.user, course=room.course, slug="new", source=SOURCE, now=timezone.now())
+
+
+def test_a_student_who_has_only_looked_gets_the_corrected_text(room, student):
+    student.page()
+    room.publish(SOURCE.replace("cheapest threshold?", "best threshold?"))
+    assert (student.state()["version"], student.block("call")["prompt"]) == (2, "Is 0.5 the best threshold?")

@@ -30,7 +30,7 @@ class Command(SiteCommand):
         self.stdout.write(
             f"{did} {lab.title}, version {lab.live_version.number}, at /courses/{course}/labs/{lab.slug}/"
         )
-        if behind := lab.attempts.filter(is_trial=False).exclude(version=lab.version).count():
+        if behind := lab.started.exclude(version=lab.version).count():
             self.stdout.write(f"Students who stay on the earlier version that they started: {behind}.")
         if lab.locks.filter(seat=None).exists():
             self.stdout.write("The lab is still locked for the class.")

@@ -1,7 +1,7 @@
 // What a student asks for: a run, a hint, or handing in. Each first sends the changes that are waiting.
 import { fieldOf } from "./fields.js";
 import { inTurn, untilAnswered } from "./network.js";
-import { say } from "./notices.js";
+import { say, showStatus } from "./notices.js";
 import { changes } from "./outbox.js";
 import { refresh } from "./page.js";
 import { edit, sendAll } from "./saving.js";
@@ -51,6 +51,8 @@ function act(button, send) {
   // A disabled button would lose the keyboard's focus.
   button.ariaDisabled = "true";
   say(section);
+  say(document.getElementById("hand-in"));
+  showStatus();
   inTurn(async () => {
     try {
       await sendAll();

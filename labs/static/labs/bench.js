@@ -73,6 +73,10 @@ export class Bench {
     const axis = this.controls.findIndex(control => control.inputs.includes(target));
     const control = this.controls[axis];
     const [from, to] = [control.place, control.askedBy(target)];
+    if (type === "change" && control.isOutOfRange(target)) {
+      // Once this event is over, since a change clears the block's messages.
+      setTimeout(() => this.complain(`Enter a number from ${control.labels[0]} to ${control.labels.at(-1)}.`));
+    }
     // A quick drag skips positions on screen, but it has passed through them.
     for (let place = from; this.dragging && place !== to; place += Math.sign(to - from)) {
       this.visited.add(this.setting.with(axis, place).join());
@@ -104,6 +108,10 @@ export class Bench {
     this.painted = frame;
   }
 
+  complain(detail) {
+    this.form.dispatchEvent(new CustomEvent("fault", { bubbles: true, detail }));
+  }
+
   /** Have every frame that is one control away, so that the next drag needs no request. */
   async fetchAround() {
     const { setting, key } = this;
@@ -112,7 +120,7 @@ export class Bench {
     this.fetching = true;
     const { status, body } = await untilAnswered("GET", `frames/?block=${this.id}&setting=${key}`);
     this.fetching = false;
-    if (status !== 200) return void this.form.dispatchEvent(new CustomEvent("fault", { bubbles: true, detail: body.detail }));
+    if (status !== 200) return void this.complain(body.detail);
     for (const [at, row] of Object.entries(body.rows)) this.frames.set(at, row.map(place => body.strings[place]));
     this.paint();
   }

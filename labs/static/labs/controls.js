@@ -10,6 +10,12 @@ export class Control {
     this.box = element.querySelector("[type=number]");
     this.output = element.querySelector("output");
     this.moveTo(spec.start);
+    // A number box drops a decimal comma without a word, so that 0,45 would be 45.
+    this.box?.addEventListener("beforeinput", event => {
+      if (!event.data?.includes(",")) return;
+      event.preventDefault();
+      document.execCommand("insertText", false, event.data.replace(",", "."));
+    });
   }
 
   /** The place that an input now asks for. A typed number goes to the nearest position. */
@@ -17,13 +23,19 @@ export class Control {
     if (this.kind === "options") return this.inputs.indexOf(input);
     if (this.kind === "switch") return Number(input.checked);
     if (this.kind === "steps") return input.valueAsNumber;
+    if (this.isOutOfRange(input)) return this.settled;
     const distance = place => Math.abs(this.values[place] - input.valueAsNumber);
     return this.values.reduce((best, _, place) => (distance(place) < distance(best) ? place : best), this.place);
+  }
+
+  isOutOfRange(input) {
+    return input === this.box && !(input.valueAsNumber >= this.values[0] && input.valueAsNumber <= this.values.at(-1));
   }
 
   /** @param {HTMLInputElement} [typingIn] Left as it is, so that a half-typed number is not corrected. */
   moveTo(place, typingIn) {
     this.place = place;
+    if (!typingIn) this.settled = place;
     if (this.kind === "options") this.inputs[place].checked = true;
     if (this.kind === "switch") this.inputs[0].checked = Boolean(place);
     if (this.output) this.output.textContent = this.labels[place];

@@ -14,6 +14,7 @@ function onAnswer({ type, target }) {
   const form = target.closest("form[data-question]");
   if (!form || type !== fieldOf(form).event || !isEditable(form.dataset.question)) return;
   say(form.closest("section"));
+  say(document.getElementById("hand-in"));
   edit(form.dataset.question, fieldOf(form).read());
 }
 

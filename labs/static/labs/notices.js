@@ -42,16 +42,21 @@ export function showStatus() {
   status.className = `state is-${tone}`;
   fill(status, text, () => [icon(name), text]);
   const stuck = changes.find(change => change.conflict || change.refusal)?.block;
-  const key = [connection.trouble, state.closed_reason, stuck, storage.works].join();
+  const key = [connection.trouble, state.closed_reason, stuck, storage.works, connection.trouble && waiting()].join();
   fill(document.getElementById("notice"), key, () => notice(stuck));
 }
+
+/** The words on a button that was pressed and has had no answer. */
+const waiting = () => document.querySelector("button[aria-disabled]")?.textContent;
 
 function notice(stuck) {
   const kept = storage.works ? "Your changes are kept in this browser" : "Keep this page open: your changes are held here";
   const signIn = `/accounts/login/?next=${encodeURIComponent(location.pathname)}`;
   switch (connection.trouble) {
-    case "offline":
-      return [callout("alert", bold("The server cannot be reached."), ` ${kept}, and will be saved when it is back.`)];
+    case "offline": {
+      const then = waiting() ? ` Keep this page open, and “${waiting()}” will go through then too.` : "";
+      return [callout("alert", bold("The server cannot be reached."), ` ${kept}, and will be saved when it is back.${then}`)];
+    }
     case "signed-out": {
       const link = make("a", { href: signIn, target: storage.works ? "" : "_blank" }, "Sign in again");
       return [callout("alert", bold("You are signed out."), ` ${kept}. `, link, " to save them.")];
@@ -96,7 +101,7 @@ function conflict(change, describe) {
 }
 
 function refusal(change) {
-  const why = change.refusal ?? "The lab was locked first. The change is kept in this browser, and is saved if the lab reopens.";
+  const why = change.refusal ?? "The lab was locked first. The change is kept in this browser, and is sent again if the lab reopens.";
   const back = button("Go back to the saved answer", () => discard(change));
   return callout("alert", make("p", {}, bold("This change is not saved."), ` ${why}`), make("p", {}, back));
 }

@@ -5,6 +5,7 @@
  * @property {string} api The address of the attempt's endpoints.
  * @property {string} attempt Names the attempt, and so the account.
  * @property {number} revision
+ * @property {number} version
  * @property {Record<string, any>} answers Every saved answer, as of `revision`.
  * @property {boolean} open
  * @property {string} closed_reason

@@ -115,7 +115,7 @@ def test_the_comparison_sets_the_prediction_against_the_cheapest_line_recorded(w
 
 
 def test_answers_worked_out_by_hand_score_full_marks(work):
-    done = play(work, ("line", {"t": 0.53}), ("missed", f"{32 + 82}"), ("bill", f"{20 * 32 + 82} units"))
+    done = play(work, ("line", {"t": 0.53}), ("missed", f"{9 + 359}"), ("bill", f"{20 * 9 + 359} units"))
     assert score(Work(done.lab, {"dearer": "up"}, done.runs, gates_passed=done.gates_passed)).total == 10
 
 
