@@ -44,5 +44,9 @@ class TooLarge(Refusal):
     status, code = 413, "too_large"
 
 
+class TooMany(Refusal):
+    status, code = 429, "too_many"
+
+
 class Closed(Refusal):
     status, code = 423, "closed"

@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-for name in [name for name in os.environ if name.startswith("BASERATE_") or name == "DATABASE_URL"]:
+for name in [name for name in os.environ if name.startswith("BASERATE_") or name in ("DATABASE_URL", "REDIS_URL")]:
     del os.environ[name]
 os.environ["BASERATE_DATA_DIR"] = tempfile.mkdtemp(prefix="baserate-tests-")
 atexit.register(shutil.rmtree, os.environ["BASERATE_DATA_DIR"], ignore_errors=True)

@@ -77,6 +77,13 @@ def database(directory: Path) -> dict:
     }
 
 
+def redis_url() -> str:
+    url = os.environ.get("REDIS_URL", "")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://. Leave it unset to do without.")
+    return url
+
+
 def public_address() -> SplitResult | None:
     url = os.environ.get("BASERATE_URL")
     if not url:

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 from collections.abc import Callable
+from contextlib import nullcontext
 from io import BytesIO
 from threading import Thread
 from typing import Any
@@ -14,7 +15,7 @@ from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from courseware.project import static_files
+from courseware.project import static_files, supervisor
 from courseware.refusals import Invalid
 
 DEFAULT_PORT = 8000
@@ -87,9 +88,10 @@ class Server(BaseApplication):
 
 
 def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
-    """Serve the site until the process is told to stop."""
+    """Serve the site until the process is told to stop. Without Redis, also run the worker."""
     if not settings.PUBLIC_ADDRESS and listener.getsockname()[0] not in ("127.0.0.1", "::1"):
         # The operator asked to be reached over the network, and has not said by which name.
         settings.ALLOWED_HOSTS = ["*"]
     static_files.collect()
-    Server(listener, on_ready).run()
+    with nullcontext() if settings.REDIS_URL else supervisor.running():
+        Server(listener, on_ready).run()

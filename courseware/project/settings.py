@@ -15,6 +15,7 @@ if PUBLIC_ADDRESS:
 INSTALLED_APPS = [
     "grading",
     "labs",
+    "analytics",
     "courseware",
     "courseware.apps.AdminConfig",
     "django.contrib.auth",
@@ -95,6 +96,18 @@ ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "10/5m/key"}
 CSRF_FAILURE_VIEW = "courseware.pages.stale_form"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 2**20
+
+REDIS_URL = environment.redis_url()
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+# In memory, the default interval would hold each job back by most of a second.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2} if REDIS_URL else {"polling_interval": 0.05}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# A thread only watches over a job, which computes in a process of its own. Two keep a long job from blocking all others.
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = 2
 
 REST_FRAMEWORK = {
     # Tokens come first, so that an expired sign-in is a 401 and not a 403.

@@ -1,0 +1,48 @@
+"""The one Celery task, and the watch that each worker keeps on the job table."""
+
+import logging
+import time
+from threading import Event, Thread
+from typing import Any
+
+from celery.signals import worker_ready
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from analytics.jobs import leases, waking, working
+from courseware.project.celery import app
+
+logger = logging.getLogger(__name__)
+
+# Set while a message from the watch has not been taken, so that a busy worker is not sent hundreds.
+_is_woken = Event()
+RESEND_AFTER = 10
+
+
+@app.task(name=waking.TASK)
+def work() -> None:
+    _is_woken.clear()
+    working.work()
+
+
+@worker_ready.connect
+def start_watching(**signal: Any) -> None:
+    Thread(target=_watch, daemon=True, name="watch-jobs").start()
+
+
+def _watch() -> None:
+    """Without Redis this is how a job is noticed. With it, this covers lost messages and dead workers."""
+    sent = 0.0
+    while True:
+        try:
+            may_send = not _is_woken.is_set() or time.monotonic() > sent + RESEND_AFTER
+            if may_send and leases.claimable(timezone.now()).exists():
+                _is_woken.set()
+                sent = time.monotonic()
+                work.apply_async(retry=False)
+        except (DatabaseError, work.OperationalError) as error:
+            logger.warning("Cannot look for jobs just now: %s", error)
+            connection.close()
+            time.sleep(2)
+        time.sleep(2 if settings.REDIS_URL else 0.1)
