@@ -4,7 +4,6 @@ import json
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import count
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -12,13 +11,12 @@ from zlib import crc32
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
-from labs import hints, public
+from labs import hints, layout, public
 from labs.blocks.base import Block, Question, was_right
 from labs.blocks.explore import Explore
 from labs.blocks.predict import Predict
 from labs.format.document import Document
 from labs.formulas.scope import Scope
-from labs.frames import Frame
 from labs.views.base import html_of
 from labs.work import Work
 
@@ -34,12 +32,6 @@ class Piece:
     def of(cls, template: str, context: dict[str, Any]) -> "Piece":
         html = render_to_string(template, context).strip()
         return cls(mark_safe(html), crc32(html.encode()))
-
-
-class Slot(str):
-    """One string of a frame, with its place in the frame's row."""
-
-    place: int
 
 
 @lru_cache(maxsize=5_000)
@@ -100,34 +92,8 @@ def _body(work: Work, block: Block, view: dict[str, Any]) -> Piece:
         context["can_run"] = block.is_checked or block.id in work.lab.awaited
         context["has_title"] = bool(block.title)
     if "frame" in view:
-        context["frame"] = frame = _with_places(view["frame"], count())
-        context["views"] = _laid_out(view["views"], frame["views"])
+        context = layout.bind(context)
     return Piece.of(f"labs/blocks/{block.kind}.html", context)
-
-
-def _with_places(frame: Frame, places: count) -> Frame:
-    """Number a frame's strings in the order of `frames.slots`."""
-    if isinstance(frame, str):
-        slot = Slot(frame)
-        slot.place = next(places)
-        return slot
-    if isinstance(frame, dict):
-        return {key: _with_places(part, places) for key, part in frame.items()}
-    return [_with_places(part, places) for part in frame]
-
-
-def _laid_out(views: list[dict[str, Any]], frames: list[Frame]) -> list[dict[str, Any]]:
-    """Each narrow view moves up to stand beside the narrow one before it."""
-    laid = [
-        {**view, "template": f"labs/views/{view['kind']}.html", "frame": f}
-        for view, f in zip(views, frames, strict=True)
-    ]
-    narrow = [view for view in laid if not view["wide"]]
-    for first, second in zip(narrow[::2], narrow[1::2], strict=False):
-        first["paired"] = second["paired"] = True
-        laid = [view for view in laid if view is not second]
-        laid.insert(next(n for n, view in enumerate(laid) if view is first) + 1, second)
-    return laid
 
 
 @lru_cache(maxsize=200)

@@ -19,7 +19,7 @@ DEMO_MARK = "BASERATE_IN_DEMO"
 def enter_demo() -> None:
     """Swap the real site's variables for the demo's own. Call it before the settings are read."""
     directory = data_dir() / "demo"
-    for name in [name for name in os.environ if name.startswith("BASERATE_") or name == "DATABASE_URL"]:
+    for name in [name for name in os.environ if name.startswith("BASERATE_") or name in ("DATABASE_URL", "REDIS_URL")]:
         del os.environ[name]
     os.environ["BASERATE_DATA_DIR"] = os.environ[DEMO_MARK] = str(directory)
 
