@@ -11,7 +11,7 @@ from courseware.roles import STAFF
 from grading import release, review, serializers, submissions
 from grading.grades import current_grade, shows_score
 from grading.models import Grade
-from labs import attempts, public
+from labs import attempts, public, simulations
 from labs.api import Draft, LabEndpoint, answers, pulse
 from labs.models import Attempt
 
@@ -20,7 +20,7 @@ class WholeAttempt(Draft):
     @extend_schema(operation_id="attempt", responses=answers({200: serializers.Attempt}))
     def get(self, request: Request, **path: str) -> Response:
         """The caller's answers, and all of the lab that they have earned."""
-        attempt = self.own_attempt()
+        attempt, jobs = simulations.collect(actor=self.actor, attempt=self.own_attempt(), now=timezone.now())
         work, grade = attempts.work_of(attempt), current_grade(attempt)
         return Response(
             {
@@ -28,6 +28,7 @@ class WholeAttempt(Draft):
                 **_score(attempt, grade),
                 "answers": attempt.answers,
                 "changed_since_submitted": bool(grade and submissions.has_changed(attempt, work, grade.submission)),
+                "jobs": jobs,
                 "blocks": public.blocks(work),
                 "review": review.for_student(attempt, work, grade),
             }

@@ -10,7 +10,7 @@ class Score(serializers.Serializer):
     awaiting_marking = serializers.BooleanField(help_text="Whether the score still lacks a written answer's points.")
 
 
-class Attempt(lab.Pulse, Score):
+class Attempt(lab.Pulse, lab.Jobs, Score):
     answers = serializers.DictField(help_text=f"By block id. {lab.VALUE}")
     changed_since_submitted = serializers.BooleanField()
     blocks = serializers.ListField(

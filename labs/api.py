@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 from courseware.models import Role, User
 from courseware.refusals import Invalid
 from courseware.roles import signed_in
-from labs import attempts, drafts, hints, locks, public, runs, serializers
+from labs import attempts, drafts, hints, locks, public, runs, serializers, simulations
 from labs.access import access_to
 from labs.bench import Setting
 from labs.blocks.explore import Explore
@@ -99,6 +99,32 @@ class Runs(LabEndpoint):
                 "feedback": plain(outcome.run.feedback),
             }
         )
+
+
+class Jobs(LabEndpoint):
+    @extend_schema(operation_id="jobs", responses=answers({200: serializers.Jobs}))
+    def get(self, request: Request, **path: str) -> Response:
+        """How the caller's jobs stand."""
+        return self._standing(self.own_attempt())
+
+    @extend_schema(
+        operation_id="start_job", request=serializers.Try, responses=answers({200: serializers.Jobs}, 409, 423, 429)
+    )
+    def post(self, request: Request, **path: str) -> Response:
+        """Start a `simulate` block's job, or join the one that someone else has started."""
+        return self._standing(self.call(simulations.start, serializers.Try))
+
+    @extend_schema(
+        operation_id="cancel_job", parameters=[serializers.WhichJob], responses=answers({200: serializers.Jobs})
+    )
+    def delete(self, request: Request, **path: str) -> Response:
+        """Stop waiting for a job. It goes on if anyone else is waiting for it."""
+        which = self.read(serializers.WhichJob, request.query_params)
+        return self._standing(simulations.cancel(actor=self.actor, address=self.address, now=timezone.now(), **which))
+
+    def _standing(self, attempt: Attempt) -> Response:
+        attempt, jobs = simulations.collect(actor=self.actor, attempt=attempt, now=timezone.now())
+        return Response({"revision": attempt.revision, "jobs": jobs})
 
 
 class Hints(LabEndpoint):

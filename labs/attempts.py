@@ -5,21 +5,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 
+from analytics.jobs import queue
 from courseware import audit
 from courseware.models import Course, Enrollment, Role, User
 from courseware.refusals import Forbidden, Invalid, NotFound, OtherAccount
 from courseware.roles import Actor, course_for, seat_in
 from labs.blocks import base
 from labs.blocks.base import Question
+from labs.blocks.simulate import job_key_in
 from labs.models import Attempt, Lab, Run
 from labs.versions import document_of
 from labs.work import Work
 
-RUN_FIELDS = ("block", "value", "identity", "result", "feedback")
+STORED = ("block", "value", "identity", "result", "feedback")
 
 
 @dataclass(frozen=True)
@@ -83,9 +87,13 @@ def works_of(attempts: Sequence[Attempt]) -> dict[int, Work]:
     """Each attempt's work by its id, in one query."""
     runs: dict[int, list[base.Run]] = defaultdict(list)
     rows = Run.objects.filter(attempt__in=attempts).order_by("attempt_id", "number")
-    for attempt_id, *fields in rows.values_list("attempt_id", *RUN_FIELDS):
-        runs[attempt_id].append(base.Run(*fields))
+    for attempt_id, block, value, identity, result, feedback in rows.values_list("attempt_id", *STORED):
+        runs[attempt_id].append(base.Run(block, value, identity, result, feedback, partial(output_for, identity)))
     return {a.pk: Work(document_of(a.version), a.answers, runs[a.pk], a.hints_shown, a.gates_passed) for a in attempts}
+
+
+def output_for(identity: str) -> dict[str, Any]:
+    return queue.output_of(job_key_in(identity))
 
 
 def question_in(attempt: Attempt, id: str) -> Question:

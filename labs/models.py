@@ -134,6 +134,8 @@ class Attempt(models.Model):
     gates_passed = models.PositiveIntegerField(default=0)
     committed = models.JSONField(default=list)
     hints_shown = models.JSONField(default=dict)
+    # For each block with a job that has not become a run yet, the job's key and the setting that asked for it.
+    jobs = models.JSONField(default=dict)
 
     # A counter, not a time: clocks cannot order a submission against a lock that it raced.
     times_closed = models.PositiveIntegerField(default=0)

@@ -12,6 +12,7 @@ from labs import hints
 from labs.bench import FEW, Setting
 from labs.blocks.base import Block, Question, Response
 from labs.blocks.explore import Explore
+from labs.blocks.simulate import Simulate
 from labs.format.text import plain
 from labs.problems import Problem
 from labs.work import Work
@@ -62,9 +63,10 @@ def progress(work: Work, question: Question) -> dict[str, Any]:
     try:
         response = question.response(runs, work.scope(question)) if runs else Response("plain", "")
         ladder = hints.public_ladder(work, question)
+        output = _output(work, question) if runs and isinstance(question, Simulate) else None
     except Problem as problem:
         work.lab.log_fault(problem)
-        response, ladder = Response("plain", runs[-1].feedback if runs else ""), None
+        response, ladder, output = Response("plain", runs[-1].feedback if runs else ""), None, None
     return {
         "runs": len(runs),
         "tries_left": question.tries and question.tries - len(runs),
@@ -72,7 +74,13 @@ def progress(work: Work, question: Question) -> dict[str, Any]:
         "last_value": runs[-1].value if runs else None,
         "response": response._asdict(),
         "hints": ladder,
+        "output": output,
     }
+
+
+def _output(work: Work, block: Simulate) -> dict[str, Any]:
+    run = work.runs_of(block.id)[-1]
+    return shared(work, block, ("output", run.identity), lambda: block.output(run, work.scope(block)))
 
 
 def blocks(work: Work) -> list[dict[str, Any]]:

@@ -61,7 +61,8 @@ def _section(work: Work, block: Block, review: dict[str, Any] | None) -> str:
         context = {"id": block.id, "body": public.shared(work, block, "body", lambda: _body(work, block, view))}
         if response:
             context["is_bench"] = isinstance(block, Explore)
-            context["response"] = Piece.of("labs/response.html", response)
+            output = response["output"] and layout.bind(response["output"])
+            context["response"] = Piece.of("labs/response.html", {**response, "output": output})
         if response and (ladder := response["hints"]):
             is_priced = any(rung["price"] for rung in ladder["rungs"])
             context["ladder"] = Piece.of("labs/ladder.html", {**ladder, "id": block.id, "is_priced": is_priced})

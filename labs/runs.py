@@ -1,15 +1,16 @@
 """Evaluating a try at a block."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from courseware.models import User
-from courseware.refusals import Final
+from courseware.refusals import Final, Invalid
 from labs import drafts
 from labs.access import access_to
-from labs.attempts import Address, answerable, holding, question_in, work_of
+from labs.attempts import STORED, Address, answerable, holding, question_in, work_of
 from labs.blocks.base import Question, Run
+from labs.blocks.simulate import Simulate
 from labs.models import Attempt
 from labs.work import Work
 
@@ -35,11 +36,13 @@ def run_block(
         access_to(attempt).require_open()
         work = work_of(attempt)
         question = answerable(work, question_in(attempt, block))
+        if isinstance(question, Simulate):
+            raise Invalid(f"`{block}` runs as a job. Start it at attempt/jobs/.", block=block)
         run = question.evaluate(question.clean(value), work.scope(question))
         past = [earlier.key for earlier in work.runs_of(block)]
         counted = run.result != "unreadable" and run.key not in past
         if counted:
-            _require_a_try(attempt, work, question)
+            require_a_try(attempt, work, question)
         # Going back to an earlier input uses no try, but later blocks must follow it.
         is_kept = counted or (run.key in past[:-1] and block not in attempt.final and len(work.runs) < MAX_KEPT)
         base = attempt.revision if base_revision is None else base_revision
@@ -58,14 +61,14 @@ def run_block(
 def keep(attempt: Attempt, work: Work, run: Run, now: datetime) -> Work:
     """Write a run, and note on the held attempt what follows from it. The caller stores `RUN_FIELDS`."""
     work = work.with_run(run)
-    attempt.runs.create(number=len(work.runs), at=now, **asdict(run))
+    attempt.runs.create(number=len(work.runs), at=now, **{name: getattr(run, name) for name in STORED})
     attempt.gates_passed, attempt.saved_at = work.gates_passed, now
     if work.lab.questions[run.block].is_final(work.runs_of(run.block)):
         attempt.committed.append(run.block)
     return work
 
 
-def _require_a_try(attempt: Attempt, work: Work, question: Question) -> None:
+def require_a_try(attempt: Attempt, work: Work, question: Question) -> None:
     drafts.require_changeable(attempt, question.id)
     if not question.has_try_left(runs := work.runs_of(question.id)):
         used = "your one try" if len(runs) == 1 else f"all {len(runs)} tries"

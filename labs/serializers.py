@@ -60,6 +60,21 @@ class Tried(Written):
     feedback = serializers.CharField(help_text="Plain text.")
 
 
+class WhichJob(serializers.Serializer):
+    block = serializers.CharField()
+
+
+class Job(serializers.Serializer):
+    state = serializers.ChoiceField(["queued", "running", "done", "failed"])
+    progress = serializers.FloatField(help_text="From 0 to 1.")
+    ahead = serializers.IntegerField(help_text="The unfinished jobs that were asked for earlier.")
+    error = serializers.CharField(allow_blank=True)
+
+
+class Jobs(Written):
+    jobs = serializers.DictField(child=Job(), help_text="By block id. A finished job leaves, and becomes a run.")
+
+
 class AskHint(Body):
     block = serializers.CharField()
     rung = serializers.IntegerField(min_value=1, required=False, help_text="By default the next. Name it to retry.")

@@ -6,6 +6,7 @@ LAB_API = "api/v1/courses/<slug:course>/labs/<slug:lab>/"
 
 urlpatterns = [
     path(f"{LAB_API}attempt/runs/", api.Runs.as_view(), name="api-runs"),
+    path(f"{LAB_API}attempt/jobs/", api.Jobs.as_view(), name="api-jobs"),
     path(f"{LAB_API}attempt/hints/", api.Hints.as_view(), name="api-hints"),
     path(f"{LAB_API}attempt/frames/", api.Frames.as_view(), name="api-frames"),
     path(f"{LAB_API}attempt/pulse/", api.Pulse.as_view(), name="api-pulse"),

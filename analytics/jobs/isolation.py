@@ -63,7 +63,7 @@ def _watch(spec: Spec, process: psutil.Process, pipe: Connection, carry_on: Call
         if process.memory_info().rss > spec.megabytes * 2**20:
             raise Failed(f"This job needed more than its {spec.megabytes:,} MB of memory. Try a smaller one.")
         if time.monotonic() > deadline:
-            raise Failed(f"This job took longer than its {spec.seconds:g} seconds. Try a smaller one.")
+            raise Failed(spec.too_slow)
     return None
 
 
@@ -77,6 +77,7 @@ def _compute(spec: Spec, files: dict[str, bytes], pipe: Connection) -> None:
     # Students' saves come first, and one thread gives the same sums on every machine.
     os.nice(10)
     threadpool_limits(1)
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     pipe.send(_answer(spec, Context(_reporter(pipe), files)))
     watchman.join()
 

@@ -23,7 +23,7 @@ FAILURE_STANDS = timedelta(minutes=5)
 def request(*, seat: Enrollment, slot: str, spec: Spec, now: datetime) -> Job:
     """Attach a seat to the job for this spec, queueing it if nobody has. It replaces the slot's earlier job."""
     # One person's requests take turns, so that the limit holds.
-    list(User.objects.select_for_update(no_key=True).filter(pk=seat.user_id).values_list("pk"))
+    list(User.objects.select_for_update(no_key=True).filter(pk__in=[seat.user_id]).values_list("pk"))
     earlier = Watcher.objects.filter(seat=seat, slot=slot).values_list("job_id", flat=True).first()
     Job.objects.bulk_create(
         [Job(key=spec.key, kind=spec.kind, state=Job.State.CANCELLED, queued_at=now)], ignore_conflicts=True

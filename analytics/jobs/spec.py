@@ -42,6 +42,10 @@ class Spec(BaseModel):
     def datasets(self) -> list[str]:
         return []
 
+    @property
+    def too_slow(self) -> str:
+        return f"This job took longer than its {self.seconds:g} seconds. Try a smaller one."
+
     @cached_property
     def packed(self) -> bytes:
         return pack(dict(self))

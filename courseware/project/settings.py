@@ -100,12 +100,12 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 2**20
 REDIS_URL = environment.redis_url()
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 # In memory, the default interval would hold each job back by most of a second.
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2} if REDIS_URL else {"polling_interval": 0.05}
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2.0} if REDIS_URL else {"polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-# A thread only watches over a job, which computes in a process of its own. Two keep a long job from blocking all others.
+# A thread only watches over a job, which computes in a process of its own. With two, a long job blocks no other.
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 2
 

@@ -13,7 +13,7 @@ from grading import review
 from grading.grades import current_grade
 from grading.standing import Standing
 from grading.submissions import still_required
-from labs import attempts, outline, rendering
+from labs import attempts, outline, rendering, simulations
 from labs.access import access_to
 from labs.blocks.base import Status
 from labs.blocks.explore import Explore
@@ -24,7 +24,9 @@ from labs.rendering import Piece
 @login_required
 @gzip_page
 def lab_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
-    attempt = attempts.attempt_for(signed_in(request), attempts.Address(course, lab), timezone.now())
+    actor, now = signed_in(request), timezone.now()
+    attempt = attempts.attempt_for(actor, attempts.Address(course, lab), now)
+    attempt, jobs = simulations.collect(actor=actor, attempt=attempt, now=now)
     work = attempts.work_of(attempt)
     standing = Standing(attempt, work, current_grade(attempt), access_to(attempt))
     done, total = standing.tally
@@ -38,7 +40,7 @@ def lab_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
         "tally": f"{done} of {total} done" if total else "",
         "outline": _outline(standing),
         "hand_in": _hand_in(standing),
-        "state": _state(standing, reverse("api-attempt", args=[course, lab])),
+        "state": _state(standing, reverse("api-attempt", args=[course, lab])) | {"jobs": jobs},
     }
     return render(request, "grading/lab.html", context)
 

@@ -8,8 +8,9 @@ from labs.blocks.figure import Figure
 from labs.blocks.gate import Gate
 from labs.blocks.number import Number
 from labs.blocks.predict import Predict
+from labs.blocks.simulate import Simulate
 from labs.blocks.written import Written
 
 BLOCKS: dict[str, type[Block]] = {
-    block.kind: block for block in (Checklist, Choice, Explore, Figure, Gate, Number, Predict, Written)
+    block.kind: block for block in (Checklist, Choice, Explore, Figure, Gate, Number, Predict, Simulate, Written)
 }

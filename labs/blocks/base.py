@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
@@ -32,6 +32,8 @@ class Run:
     """The same for any two ways of writing one input."""
     result: Result
     feedback: str
+    output: Callable[[], dict[str, Any]] = field(default=dict, compare=False, repr=False)
+    """For the run of a job, reads what it computed."""
 
     @property
     def key(self) -> tuple[str, str]:

@@ -1,5 +1,5 @@
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from math import prod
 from typing import Annotated, Any, Self
 
@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 
 from labs import frames
 from labs.bench import CHECKED, Bench, Position, Setting
-from labs.blocks.base import Facts, Question, Response, Run, Sample, Status, latest, was_right
-from labs.blocks.figure import Figure
+from labs.blocks.base import Facts, Response, Run, Sample, Status, latest, was_right
+from labs.blocks.controlled import Controlled
 from labs.blocks.verdicts import verdict_for
 from labs.controls import Control
 from labs.format.schema import Formula, Name, Schema, Text
@@ -23,13 +23,11 @@ class Goal(Schema):
     say: Text
 
 
-class Explore(Figure, Question):
+class Explore(Controlled):
     """Controls that move views and a verdict. Recording a position is a run, and may meet a goal."""
 
     kind = "explore"
 
-    # Said again, because `Figure` comes first and its id is optional.
-    id: Name
     controls: Annotated[dict[Name, Control], Field(min_length=1, max_length=8)]
     readout: Text | None = None
     goal: Goal | None = None
@@ -40,18 +38,6 @@ class Explore(Figure, Question):
             raise ValueError("An explore block with `points` needs a `goal`.")
         return self
 
-    @cached_property
-    def moving_let(self) -> dict[str, Formula]:
-        moving: dict[str, Formula] = {}
-        for name, formula in self.let.items():
-            if formula.names & {*self.controls, *moving}:
-                moving[name] = formula
-        return moving
-
-    @property
-    def fixed_let(self) -> Mapping[str, Formula]:
-        return {name: formula for name, formula in self.let.items() if name not in self.moving_let}
-
     @property
     def inputs_possible(self) -> float:
         return prod(len(control.values) for control in self.controls.values())
@@ -60,21 +46,8 @@ class Explore(Figure, Question):
     def is_checked(self) -> bool:
         return bool(self.goal) or self.required
 
-    @property
-    def has_secret_key(self) -> bool:
-        return False
-
-    def own_names(self) -> set[str]:
-        return set(self.controls)
-
-    def own_options(self) -> dict[str, list[str]]:
-        return {name: list(control.options) for name, control in self.controls.items() if control.options}
-
     def option_facts(self) -> dict[str, list[str]]:
         return {f"{fact}.{name}": ids for fact in ("recorded", "tried") for name, ids in self.own_options().items()}
-
-    def bench(self, scope: Scope) -> Bench:
-        return Bench(scope, self.controls, self.moving_let)
 
     def frame(self, at: Position) -> frames.Frame:
         return {**super().frame(at), "readout": html_of(self.readout, at.scope)}
@@ -85,21 +58,8 @@ class Explore(Figure, Question):
 
     def public(self, scope: Scope) -> dict[str, Any]:
         public, goal = super().public(scope), self.goal.say.html(scope) if self.goal else ""
-        controls = [{"name": name, **control.public(scope)} for name, control in self.controls.items()]
+        controls = self.public_controls(scope)
         return {**public, "title": public["title"] or goal or controls[0]["label"], "controls": controls, "goal": goal}
-
-    def setting_of(self, value: Any) -> Setting:
-        if not isinstance(value, dict) or value.keys() != self.controls.keys():
-            raise self.refuse(f"The answer to `{self.id}` must be an object with: {', '.join(self.controls)}.")
-        setting = []
-        for name, control in self.controls.items():
-            if (place := control.place_of(value[name])) is None:
-                raise self.refuse(f"That value of `{name}` is not one of its positions.")
-            setting.append(place)
-        return tuple(setting)
-
-    def clean(self, value: Any) -> Any:
-        return self.bench(Scope({})).values(self.setting_of(value))
 
     def evaluate(self, value: Any, scope: Scope) -> Run:
         at = self.bench(scope).at(self.setting_of(value))
@@ -155,9 +115,6 @@ class Explore(Figure, Question):
     def counted_answer(self, draft: Any, runs: Sequence[Run]) -> Any:
         return super().counted_answer(runs[-1].value if runs else None, runs)
 
-    def is_answered(self, draft: Any, runs: Sequence[Run]) -> bool:
-        return bool(runs)
-
     def status(self, draft: Any, runs: Sequence[Run]) -> Status:
         if was_right(runs):
             return Status("good", "Goal met")
@@ -176,10 +133,6 @@ class Explore(Figure, Question):
         return (
             Response("warn", f"{recorded} It does not meet the goal yet.") if self.goal else Response("plain", recorded)
         )
-
-    def describe(self, value: Any, scope: Scope) -> str:
-        placed = zip(self.controls.values(), self.setting_of(value), strict=True)
-        return "; ".join(f"{control.label.html(scope)}: {control.labels(scope)[place]}" for control, place in placed)
 
     def _way_to_goal(self, bench: Bench) -> Setting | None:
         goal = self.goal

@@ -40,12 +40,11 @@ class Figure(Block):
 
     def public(self, scope: Scope) -> dict[str, Any]:
         bench = self.bench(scope)
-        return {
-            **super().public(scope),
-            "views": [{"kind": view.kind, "wide": view.wide} for view in self.show],
-            "has_verdict": bool(self.verdicts),
-            "frame": self.frame(bench.at(bench.start)),
-        }
+        return {**super().public(scope), **self.display(bench.at(bench.start))}
+
+    def display(self, at: Position) -> dict[str, Any]:
+        views = [{"kind": view.kind, "wide": view.wide} for view in self.show]
+        return {"views": views, "has_verdict": bool(self.verdicts), "frame": self.frame(at)}
 
     def faults(self, scope: Scope) -> Iterator[Problem]:
         bench = self.bench(scope)

@@ -60,7 +60,7 @@ def caller(request, room, lab, openapi):
 
 def test_the_schema_is_valid_and_is_made_without_a_warning(tmp_path):
     call_command(Command(), validate=True, fail_on_warn=True, format="openapi-json", file=tmp_path / "schema.json")
-    assert len(json.loads((tmp_path / "schema.json").read_text())["paths"]) == 8
+    assert len(json.loads((tmp_path / "schema.json").read_text())["paths"]) == 9
 
 
 def test_a_new_attempt_is_empty_open_and_ends_at_the_gate(caller):

@@ -1,4 +1,4 @@
-// What a student asks for: a run, a hint, or handing in. Each first sends the changes that are waiting.
+// What a student asks for: a run, a job, a hint, or handing in. Each first sends the changes that are waiting.
 import { fieldOf } from "./fields.js";
 import { inTurn, untilAnswered } from "./network.js";
 import { say, showStatus } from "./notices.js";
@@ -21,8 +21,10 @@ export function run(form) {
   act(button, async () => {
     const stuck = changes.find(change => change.block === block && (change.conflict || change.refusal));
     if (stuck) return "This was not checked, because it is not saved.";
-    const { status, body } = await untilAnswered("POST", "runs/", { block, value, base_revision: state.revision });
-    if (status !== 200) return body.detail;
+    const isJob = form.dataset.type === "simulate";
+    const tried = { block, value, base_revision: state.revision };
+    const { status, body } = await untilAnswered("POST", isJob ? "jobs/" : "runs/", tried);
+    if (status !== 200 || isJob) return body.detail;
     if (body.result === "unreadable") return body.feedback;
     return body.counted ? "" : `You have tried this before, so it is not a new run. ${body.feedback}`;
   });
@@ -32,6 +34,11 @@ export function run(form) {
 export function askForHint(button) {
   const asked = { block: button.dataset.hint, rung: Number(button.dataset.rung) };
   act(button, async () => (await untilAnswered("POST", "hints/", asked)).body.detail);
+}
+
+/** @param {HTMLButtonElement} button */
+export function cancelJob(button) {
+  act(button, async () => (await untilAnswered("DELETE", `jobs/?block=${button.dataset.cancel}`)).body.detail);
 }
 
 /** @param {HTMLButtonElement} button */

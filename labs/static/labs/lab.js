@@ -1,6 +1,7 @@
 // The lab page: connects the student's events to the modules that handle them.
-import { askForHint, handIn, run, underWay } from "./actions.js";
+import { askForHint, cancelJob, handIn, run, underWay } from "./actions.js";
 import { fieldOf } from "./fields.js";
+import { jobs } from "./jobs.js";
 import { connection, retryNow } from "./network.js";
 import { say, showStatus } from "./notices.js";
 import { changes, storage } from "./outbox.js";
@@ -28,11 +29,13 @@ main.addEventListener("submit", event => {
 });
 main.addEventListener("click", ({ target }) => {
   if (target.dataset.hint) askForHint(target);
+  if (target.dataset.cancel) cancelJob(target);
   if (target.id === "submit") handIn(target);
 });
 
 saving.addEventListener("change", paint);
 saving.addEventListener("outdated", refreshSoon);
+jobs.addEventListener("finished", refreshSoon);
 connection.addEventListener("change", showStatus);
 
 setInterval(() => document.hidden || checkPulse(), PULSE);

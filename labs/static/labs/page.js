@@ -1,6 +1,7 @@
 // Keeps the page in step with the server, which draws all of it but the answers.
 import { chartOf } from "./charts.js";
 import { fieldOf } from "./fields.js";
+import { showJobs } from "./jobs.js";
 import { inTurn, request } from "./network.js";
 import { showMessages, showStatus } from "./notices.js";
 import { markPlace } from "./outline.js";
@@ -20,7 +21,7 @@ export function paint() {
     field.write(answerFor(question));
     field.allow(editable);
     form.toggleAttribute("data-final", state.final.includes(question));
-    for (const button of form.querySelectorAll("button")) button.disabled = !editable;
+    for (const button of form.querySelectorAll("button:not([data-cancel])")) button.disabled = !editable;
     // Feedback is about one answer, so it shows only while the field holds that answer.
     const feedback = section.querySelector(".response [data-for]");
     const applies = feedback && same(JSON.parse(feedback.dataset.for), field.read());
@@ -30,6 +31,7 @@ export function paint() {
   }
   for (const button of document.querySelectorAll("[data-hint]")) button.disabled = !state.open;
   document.querySelectorAll(".chart").forEach(chartOf);
+  showJobs();
   markPlace();
   showStatus();
 }

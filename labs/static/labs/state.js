@@ -12,6 +12,7 @@
  * @property {boolean} released
  * @property {boolean} submitted Whether the work is handed in and unchanged since.
  * @property {string[]} final The questions that take no more answers.
+ * @property {Record<string, object>} jobs By block, each job that has not become a run. See jobs.js.
  * @property {Record<string, object[]>} recorded The recorded settings of each explore block.
  */
 

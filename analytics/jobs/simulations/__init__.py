@@ -1,0 +1,1 @@
+"""The jobs that a lab's `simulate` block can start."""
