@@ -32,12 +32,14 @@ class Person:
 
 
 class Site:
-    def __init__(self, directory, database_url=None):
+    def __init__(self, directory, database_url=None, redis_url=None):
         self.directory, self.port, self.process = directory, free_port(), None
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {**os.environ, "BASERATE_DATA_DIR": str(directory / "data")}
         if database_url:
             self.env["DATABASE_URL"] = database_url
+        if redis_url:
+            self.env["REDIS_URL"] = redis_url
         self._numbers = itertools.count(1)
 
     def command(self, *args, check=True, typed=""):

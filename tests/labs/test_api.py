@@ -68,6 +68,7 @@ def test_a_new_attempt_is_empty_open_and_ends_at_the_gate(caller):
     assert [block["type"] for block in state.pop("blocks")] == ["prose", "prose", "predict", "gate"]
     assert state == {
         "version": 1,
+        "jobs": {},
         "revision": 0,
         "answers": {},
         "open": True,

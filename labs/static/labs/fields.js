@@ -1,5 +1,6 @@
 // Reads and writes each kind of question's inputs.
 import { Bench } from "./bench.js";
+import { Controls } from "./controls.js";
 
 /**
  * @typedef {object} Field
@@ -44,7 +45,14 @@ function typed(form) {
   };
 }
 
-const KINDS = { predict: options, choice: options, number: typed, text: typed, explore: form => new Bench(form) };
+const KINDS = {
+  predict: options,
+  choice: options,
+  number: typed,
+  text: typed,
+  explore: form => new Bench(form),
+  simulate: form => new Controls(form),
+};
 const fields = new WeakMap();
 
 /** @param {HTMLFormElement} form @returns {Field} */
