@@ -62,6 +62,15 @@ class AtLab:
     def run(self, block, value, **more):
         return self.send("POST", "attempt/runs/", {"block": block, "value": value, **more})
 
+    def start_job(self, block, **value):
+        return self.send("POST", "attempt/jobs/", {"block": block, "value": value})
+
+    def cancel_job(self, block):
+        return self.send("DELETE", f"attempt/jobs/?block={block}")
+
+    def jobs(self):
+        return self.send("GET", "attempt/jobs/").json()["jobs"]
+
     def hint(self, block, **more):
         return self.send("POST", "attempt/hints/", {"block": block, **more})
 

@@ -63,6 +63,26 @@ def postgresql_site(tmp_path_factory):
         yield from _running(Site(tmp_path_factory.mktemp("postgresql-site"), f"{address}/postgres"))
 
 
+@pytest.fixture(scope="session")
+def redis():
+    server = programs.Redis()
+    server.start()
+    yield server
+    server.kill()
+
+
+@pytest.fixture(scope="session")
+def redis_site(tmp_path_factory, redis):
+    """The site as a large class runs it: PostgreSQL, Redis and Celery's own command."""
+    with programs.postgresql() as address:
+        yield from _running(Site(tmp_path_factory.mktemp("redis-site"), f"{address}/postgres", redis.url))
+
+
+@pytest.fixture(params=["site", "redis_site"])
+def each_broker(request):
+    return request.getfixturevalue(request.param)
+
+
 @pytest.fixture(params=["site", "postgresql_site"])
 def each_site(request):
     return request.getfixturevalue(request.param)

@@ -7,9 +7,11 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 import httpx
+import psutil
 
 from tests.files import ROOT
 from tests.programs import free_port
@@ -23,6 +25,21 @@ print(*(accounts.issue_token(actor=None, user=user, now=now) for user in users))
 """
 # Making a TLS context takes longer than a request does.
 TLS = httpx.create_ssl_context()
+
+
+def until(found, seconds=90):
+    """Ask until the answer is true, and return it."""
+    deadline = time.monotonic() + seconds
+    while not (answer := found()):
+        assert time.monotonic() < deadline, "It did not happen in time."
+        time.sleep(0.05)
+    return answer
+
+
+def _is_worker(process):
+    with suppress(psutil.Error):
+        return "--supervised" in process.cmdline()
+    return False
 
 
 @dataclass(frozen=True)
@@ -40,6 +57,7 @@ class Site:
             self.env["DATABASE_URL"] = database_url
         if redis_url:
             self.env["REDIS_URL"] = redis_url
+        self.celery = None
         self._numbers = itertools.count(1)
 
     def command(self, *args, check=True, typed=""):
@@ -61,6 +79,29 @@ class Site:
             assert self.process.poll() is None, self.log
             assert time.monotonic() < deadline, self.log
             time.sleep(0.05)
+        if "REDIS_URL" in self.env:
+            self._start_celery()
+
+    def _start_celery(self):
+        command = [sys.executable, "-m", "celery", "-A", "courseware.project", "worker"]
+        # It would otherwise take the tests' settings, and so other data.
+        env = {name: value for name, value in self.env.items() if name != "DJANGO_SETTINGS_MODULE"}
+        with (self.directory / "celery-log").open("a") as log:
+            self.celery = subprocess.Popen(command, env=env, cwd=ROOT, stdout=log, stderr=log, start_new_session=True)
+
+    def worker(self):
+        """The Celery worker's process, once there is one."""
+        if self.celery:
+            return psutil.Process(self.celery.pid)
+        started = psutil.Process(self.process.pid).children
+        return until(lambda: next((child for child in started(recursive=True) if _is_worker(child)), None))
+
+    def kill_worker(self):
+        """Another takes its place: by itself where `serve` runs it, and otherwise as an operator's supervisor would."""
+        self.worker().kill()
+        if self.celery:
+            self.celery.wait()
+            self._start_celery()
 
     def kill(self):
         """As a power cut would: the server and its workers, with no chance to finish anything."""
@@ -68,6 +109,10 @@ class Site:
             os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
             self.process = None
+        if self.celery:
+            os.killpg(self.celery.pid, signal.SIGKILL)
+            self.celery.wait()
+            self.celery = None
 
     @property
     def log(self):

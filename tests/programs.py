@@ -31,6 +31,23 @@ def free_port():
         return listener.getsockname()[1]
 
 
+class Redis:
+    """A server on a free port, which keeps nothing when it stops."""
+
+    def __init__(self):
+        self.program, self.port = find("redis-server", package="redis-server"), free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen([self.program, *options], stdout=subprocess.PIPE, text=True)
+        assert any("Ready to accept connections" in line for line in self.process.stdout)
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+
 @contextmanager
 def postgresql():
     """A new cluster on a free port. Yields its address, less the name of a database."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from threading import Event
 
 import httpx
+import psutil
 import pytest
 
 from tests.files import FIRST_LAB
@@ -49,12 +50,15 @@ def test_killing_the_server_loses_no_acknowledged_save(restarted):
 )
 def test_the_server_stops_cleanly_and_leaves_no_process(restarted, send, number):
     process, before = restarted.process, restarted.log
+    restarted.worker()
+    started = psutil.Process(process.pid).children(recursive=True)
     with httpx.Client(trust_env=False) as open_tab:
         assert open_tab.get(f"{restarted.url}/healthz").text == "ok\n"
         send(process.pid, number)
         assert process.wait(60) == 0
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)
+    assert not [child for child in started if child.is_running()]
     restarted.process = None
     assert restarted.log == before
 
