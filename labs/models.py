@@ -1,5 +1,6 @@
 from django.db import models
 
+from analytics.models import Dataset
 from courseware.models import Course, Enrollment, User, WrittenOnce, validate_slug
 
 
@@ -192,3 +193,22 @@ class HintReveal(WrittenOnce):
 
     def __str__(self) -> str:
         return str(self.rung)
+
+
+class Report(models.Model):
+    """A person's own file of predictions, and how they chose to read it. Nobody else sees it, staff included."""
+
+    seat = models.ForeignKey(Enrollment, models.CASCADE, related_name="reports")
+    dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="reports")
+    name = models.CharField(max_length=255, help_text="The file's name, as uploaded.")
+    sheet = models.TextField(blank=True, help_text="Empty unless the owner chose one of a workbook's sheets.")
+    # Empty until the owner has chosen. They outlast a failed or cancelled job, so that the form comes back filled in.
+    choices = models.JSONField(default=dict)
+    uploaded_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        # The audit log shows this to staff, so it leaves the file's name out.
+        return f"Report {self.pk}"
