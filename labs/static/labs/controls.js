@@ -1,5 +1,5 @@
 // A block's controls. A control's position is a place in the list of values that the server gave.
-import { same } from "./state.js";
+import { same } from "./same.js";
 
 /** A `Field`, as fields.js defines it, whose answer is the setting of its controls. */
 export class Controls {

@@ -1,4 +1,5 @@
 // What the server last said about this attempt.
+export { same } from "./same.js";
 
 /**
  * @typedef {object} State
@@ -20,12 +21,6 @@
 export const stateOf = page => JSON.parse(page.getElementById("state").textContent);
 
 export const state = stateOf(document);
-
-/** Whether two answers are the same. A database may return an object's keys in any order. */
-export function same(a, b) {
-  if (!a || !b || typeof a !== "object" || typeof b !== "object") return (a ?? null) === (b ?? null);
-  return Object.keys(a).length === Object.keys(b).length && Object.keys(a).every(key => same(a[key], b[key]));
-}
 
 /** Unlike `crypto.randomUUID`, this works on a classroom network without TLS. */
 export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
