@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
 from markdown_it.token import Token
 
 from courseware.refusals import Invalid
+from courseware.tables import decoding
 from labs.blocks import BLOCKS
 from labs.blocks.base import Block
 from labs.blocks.prose import Prose
@@ -24,8 +24,8 @@ from labs.problems import BrokenLab, Problem, unknown
 
 MAX_BYTES = 1_000_000
 MAX_BLOCKS = 500
-# With a free choice, the library garbles short Windows files.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# Some editors save UTF-16 with no byte-order mark. In prose, unlike in columns of digits, it is easy to recognise.
+UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
 FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 # Any other word after a fence is taken for a misspelt block, which would otherwise print its key.
 LANGUAGES = {"", "plain", "python", "py", "r", "sql", "sh", "bash", "console", "csv", "json", "yaml", "markdown"}
@@ -33,10 +33,10 @@ LANGUAGES = {"", "plain", "python", "py", "r", "sql", "sh", "bash", "console", "
 
 def decode(data: bytes) -> str:
     _check_size(data)
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
-    if match is None:
+    text = decoding.decode(data, also=UNMARKED_UTF_16)
+    if text is None:
         raise BrokenLab([Problem(1, "This is not a text file. Save it as UTF-8.")])
-    return str(match)
+    return text
 
 
 def read_file(path: Path) -> str:
