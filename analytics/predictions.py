@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.metrics.grouping import BLANK, Grouping
 from courseware.refusals import Invalid
 from courseware.tables import Column, read_table
 from courseware.tables.wording import folded, listed, quoted
@@ -14,19 +15,10 @@ from courseware.tables.wording import folded, listed, quoted
 MAX_ROWS = 2_000_000
 MAX_GROUP_COLUMNS = 20
 MAX_GROUPS = 2_000
-BLANK = "(blank)"
 PLAIN_LABELS = {"1": True, "yes": True, "true": True, "0": False, "no": False, "false": False}
 # What pandas, R, databases and spreadsheets write where they have no value.
 MISSING = re.compile(r"|nan|na|n/a|<na>|null|\\n|\?|#[a-z/0]+[!?]?")
 WHOLE_NUMBER = re.compile(r"(-?\d+)(?:[.,]0+)?")
-
-
-@dataclass(frozen=True, eq=False)
-class Grouping:
-    """One column of groups: each row's index into `values`."""
-
-    codes: NDArray[np.int32]
-    values: list[str]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Where the tests find labs and reference data."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,10 @@ def outside(relative):
     if not path.exists():
         pytest.skip(f"the reference file {relative} is not beside this checkout")
     return path
+
+
+def reference_figures(lab):
+    return json.loads(outside("reference/figures.json").read_text())[lab]
 
 
 def lab_text(body, front=""):

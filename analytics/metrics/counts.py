@@ -14,6 +14,8 @@ Counts = NDArray[np.int64]
 Rates = NDArray[np.float64]
 Count = TypeVar("Count", int, Counts)
 Rate = TypeVar("Rate", float, Rates)
+CELLS = ("tp", "fp", "fn", "tn")
+RATES = ("accuracy", "precision", "recall", "fpr", "specificity", "f1")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,10 @@ class Confusion(Generic[Count, Rate]):
     @property
     def f1(self) -> Rate:
         return ratio(2 * self.tp, self.flagged + self.positives, "nothing is positive or predicted positive")
+
+    def row(self: "Confusion[Counts, Rates]", index: int) -> "Confusion[int, float]":
+        """One entry. Its undefined rates carry their reasons, which those in an array cannot."""
+        return Confusion(int(self.tp[index]), int(self.fp[index]), int(self.fn[index]), int(self.tn[index]))
 
     @overload
     def cost(self: "Confusion[int, float]", *, fp: float, fn: float) -> float: ...

@@ -1,5 +1,6 @@
 """Checks on labels and scores. A bad value is refused by its index, never dropped."""
 
+from collections.abc import Sized
 from typing import Literal
 
 import numpy as np
@@ -10,19 +11,35 @@ Positive = Literal["high", "low"]
 
 def checked(labels: ArrayLike, scores: ArrayLike) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
     """Labels as booleans and scores as finite floats, both of shape (n,)."""
-    truth, values = _numbers(labels, "labels"), _numbers(scores, "scores").astype(np.float64, copy=False)
-    if len(truth) != len(values):
-        raise ValueError(f"There are {len(truth)} labels but {len(values)} scores.")
-    if not np.isfinite(values).all():
-        index = int(np.argmin(np.isfinite(values)))
-        raise ValueError(f"Scores must be finite numbers, but the one at index {index} is {values[index]}.")
-    if truth.dtype == np.bool_:
-        return truth, values
-    is_positive = truth == 1
-    if np.count_nonzero(is_positive) != np.count_nonzero(truth):
-        index = int(np.argmax(~is_positive & (truth != 0)))
-        raise ValueError(f"Labels must be 0 or 1, but the one at index {index} is {truth[index]}.")
-    return is_positive, values
+    truth, values = binary(labels, "labels"), finite(scores, "scores")
+    same_length(labels=truth, scores=values)
+    return truth, values
+
+
+def binary(values: ArrayLike, name: str) -> NDArray[np.bool_]:
+    array = _numbers(values, name)
+    if array.dtype == np.bool_:
+        return array
+    is_one = array == 1
+    if np.count_nonzero(is_one) != np.count_nonzero(array != 0):
+        index = int(np.argmax(~is_one & (array != 0)))
+        raise ValueError(f"The {name} must be 0 or 1, but the one at index {index} is {array[index]}.")
+    return is_one
+
+
+def finite(values: ArrayLike, name: str) -> NDArray[np.float64]:
+    array = _numbers(values, name).astype(np.float64, copy=False)
+    if not np.isfinite(array).all():
+        index = int(np.argmin(np.isfinite(array)))
+        raise ValueError(f"The {name} must be finite numbers, but the one at index {index} is {array[index]}.")
+    return array
+
+
+def same_length(**columns: Sized) -> None:
+    (first, expected), *others = ((name.replace("_", " "), len(column)) for name, column in columns.items())
+    for name, length in others:
+        if length != expected:
+            raise ValueError(f"There are {expected} {first} but {length} {name}.")
 
 
 def direction(positive: Positive) -> float:

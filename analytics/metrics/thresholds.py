@@ -7,7 +7,14 @@ from numpy.typing import ArrayLike
 
 from analytics.metrics.counts import Confusion, Counts, Rates
 from analytics.metrics.inputs import Positive, checked, direction
-from analytics.metrics.undefined import Undefined
+from analytics.metrics.undefined import Undefined, ratio
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    x: Rates
+    y: Rates
+    thresholds: Rates
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +45,23 @@ class Sweep(Confusion[Counts, Rates]):
         weighted[1:] *= self.tp[1:] - self.tp[:-1]
         return float(weighted.sum()) / positives
 
+    @property
+    def roc(self) -> Curve:
+        """Recall against the false-positive rate, from the infinite threshold that flags nothing."""
+        thresholds = np.append(direction(self.positive) * np.inf, self.thresholds)
+        positives, negatives = self._class_sizes()
+        return Curve(
+            np.append(ratio(0, negatives, ""), self.fpr), np.append(ratio(0, positives, ""), self.recall), thresholds
+        )
+
+    @property
+    def precision_recall(self) -> Curve:
+        """Precision against recall. It has no point for flagging nothing, where precision is undefined."""
+        return Curve(self.recall, self.precision, self.thresholds)
+
     def at(self, threshold: float) -> Confusion[int, float]:
         """The matrix at any threshold, whether or not it is one of the scores."""
-        m = self.at_each([threshold])
-        return Confusion(int(m.tp[0]), int(m.fp[0]), int(m.fn[0]), int(m.tn[0]))
+        return self.at_each([threshold]).row(0)
 
     def at_each(self, thresholds: ArrayLike) -> Confusion[Counts, Rates]:
         """The matrices at a column of thresholds."""

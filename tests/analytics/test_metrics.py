@@ -9,8 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as sk
+from sklearn.calibration import calibration_curve
 
-from analytics.metrics import Undefined, confusion, counts, sweep, thresholds
+from analytics import metrics
+from analytics.metrics import Undefined, confusion, sweep
 from tests.files import ROOT
 
 # Scores drawn from a few values tie with each other and with the threshold.
@@ -55,9 +57,9 @@ def test_a_sweep_and_its_areas_agree_with_scikit_learn(rows, positive):
     s, ranked = sweep(labels, scores, positive=positive), turned(scores, positive)
     fpr, tpr, cuts = sk.roc_curve(labels, ranked, drop_intermediate=False)
     assert turned(s.thresholds, positive).tolist() == cuts[1:].tolist()
-    assert s.fpr == close(fpr[1:])
-    assert s.tpr == close(tpr[1:])
-    assert s.precision == close(sk.precision_recall_curve(labels, ranked)[0][-2::-1])
+    assert turned(s.roc.thresholds, positive).tolist() == cuts.tolist()
+    assert (s.roc.x, s.roc.y) == (close(fpr), close(tpr))
+    assert s.precision_recall.y == close(sk.precision_recall_curve(labels, ranked)[0][-2::-1])
     assert s.roc_auc == close(sk.roc_auc_score(labels, ranked))
     assert s.average_precision == close(sk.average_precision_score(labels, ranked))
 
@@ -153,13 +155,69 @@ def test_an_undefined_threshold_and_an_unknown_end_are_refused():
         sweep([1], [0.5], positive="up")
 
 
-@pytest.mark.parametrize("module", [counts, thresholds])
-def test_the_docstring_examples_run(module):
-    failed, attempted = doctest.testmod(module)
+@pytest.mark.parametrize(
+    "name", ["baselines", "breakdown", "costs", "counts", "intervals", "probabilities", "thresholds"]
+)
+def test_the_docstring_examples_run(name):
+    failed, attempted = doctest.testmod(getattr(metrics, name))
     assert attempted
     assert not failed
 
 
 def test_importing_the_metrics_loads_no_django():
-    code = "import sys, analytics.metrics; print({'django', 'plotly', 'courseware'} & sys.modules.keys())"
+    code = "import sys, analytics.metrics; print({'django', 'plotly', 'courseware', 'pandas'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
+
+
+@quick
+@given(
+    BOTH_CLASSES, ENDS, st.integers(0, 9), st.integers(0, 9), st.none() | st.integers(0, 9), st.none() | st.floats(0, 1)
+)
+def test_the_cheapest_thresholds_are_those_that_a_search_finds(rows, positive, fp, fn, cap, floor):
+    labels, scores = zip(*rows, strict=True)
+    costs = {}
+    for cut in {*turned(scores, positive).tolist(), math.inf}:
+        flagged = [label for label, score in zip(labels, turned(scores, positive), strict=True) if score >= cut]
+        if (cap is None or len(flagged) <= cap) and sum(flagged) / sum(labels) >= (floor or 0):
+            costs[cut] = fp * flagged.count(0) + fn * (sum(labels) - sum(flagged))
+    # In tenths, so that prices which tie on paper differ as floats.
+    prices = {"fp": fp / 10, "fn": fn / 10}
+    found = metrics.cheapest(sweep(labels, scores, positive=positive), **prices, max_flagged=cap, min_recall=floor)
+    least = min(costs.values(), default=math.nan)
+    assert found.cost == close(least / 10)
+    assert turned(found.thresholds, positive).tolist() == sorted((c for c in costs if costs[c] == least), reverse=True)
+
+
+@quick
+@given(st.integers(0, 10**6), st.integers(1, 12), st.sampled_from(["uniform", "quantile"]))
+def test_brier_and_calibration_agree_with_scikit_learn(seed, bins, strategy):
+    random = np.random.default_rng(seed)
+    scores = random.random(97)
+    labels = random.random(97) < scores
+    found = metrics.calibration(labels, scores, bins=bins, strategy=strategy)
+    observed, predicted = calibration_curve(labels, scores, n_bins=bins, strategy=strategy)
+    if strategy == "uniform" or math.gcd(96, bins) == 1:
+        # Otherwise an edge is one of the scores, and rounding decides which side it falls.
+        assert (found.observed[found.n > 0], found.predicted[found.n > 0]) == (close(observed), close(predicted))
+    assert found.n.sum() == 97
+    assert metrics.brier(labels, scores) == close(sk.brier_score_loss(labels, scores))
+    assert metrics.brier(labels, 1 - scores, positive="low") == close(sk.brier_score_loss(labels, scores))
+
+
+def test_scores_that_are_not_probabilities_have_no_brier_score():
+    assert "between 0 and 1" in metrics.brier([1, 0], [2.5, 0.1]).reason
+    with pytest.raises(ValueError, match="between 0 and 1"):
+        metrics.calibration([1, 0], [2.5, 0.1])
+
+
+@pytest.mark.parametrize("positive", ["high", "low"])
+def test_the_baselines_score_chance_and_perfection(positive):
+    labels = np.arange(20_000) % 5 == 0
+    assert metrics.majority(labels).accuracy == metrics.majority(~labels).accuracy == 0.8
+    assert sweep(labels, metrics.random_scores(labels, seed=1)).roc_auc == pytest.approx(0.5, abs=0.02)
+    assert sweep(labels, metrics.ideal_scores(labels, positive=positive), positive=positive).roc_auc == 1
+
+
+def test_the_manuals_example_runs():
+    failed, attempted = doctest.testfile(str(ROOT / "docs/metrics.md"), module_relative=False)
+    assert (failed, attempted) == (0, 5)
