@@ -79,7 +79,7 @@ def _chunks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
 
 
 def _first_rows(archive: zipfile.ZipFile, name: str, rows: int, *, prefix: bytes) -> bytes:
-    pieces = []
+    pieces: list[bytes] = []
     for chunk in _chunks(archive, name):
         for row_end in ROW_END.finditer(chunk):
             rows -= 1

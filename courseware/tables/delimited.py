@@ -112,7 +112,7 @@ class Body:
             return 2 * self.request.preview_rows + limits.HEAD_ROWS
         return min(2 * self.request.max_rows + SPARE_ROWS, limits.MAX_CELLS // width)
 
-    def _read(self, types: dict[int, Any], mark: str) -> pd.DataFrame:
+    def _read(self, types: dict[Any, Any], mark: str) -> pd.DataFrame:
         try:
             # With `usecols`, pandas would let a row with too many cells pass, and its values would be misread.
             return pd.read_csv(
@@ -121,7 +121,7 @@ class Body:
                 header=None,
                 names=list(types),
                 index_col=False,
-                dtype=types,  # type: ignore[arg-type]
+                dtype=types,
                 decimal=mark,
                 keep_default_na=False,
                 na_values={position: [""] for position, kind in types.items() if kind is np.float64},
