@@ -15,7 +15,7 @@ from labs.blocks.verdicts import verdict_for
 from labs.format.nodes import List, Map, Scalar
 from labs.format.schema import Formula, Name, check_keys
 from labs.formulas.scope import Scope
-from labs.formulas.values import Record, Table, Value
+from labs.formulas.values import Record, Table, Value, as_value
 from labs.problems import Problem, unknown
 
 RESULT = "result"
@@ -109,7 +109,7 @@ class Simulate(Controlled):
     def facts(self, runs: Sequence[Run], scope: Callable[[], Scope]) -> Facts:
         names = cache(lambda: self._position(latest(runs), scope()).scope.names)
         recorded = {name: partial(lambda name: names()[name], name) for name in [*self.controls, *self.let]}
-        return {RESULT: lambda: _as_value(latest(runs).output()), "recorded": lambda: Record(recorded)}
+        return {RESULT: lambda: as_value(latest(runs).output()), "recorded": lambda: Record(recorded)}
 
     def counted_answer(self, draft: Any, runs: Sequence[Run]) -> Any:
         return runs[-1].value if runs else None
@@ -132,7 +132,7 @@ class Simulate(Controlled):
 
     def _position(self, run: Run, scope: Scope) -> Position:
         """The controls stay as they were run, so the views have nothing to move along."""
-        known = scope.extend({**run.value, RESULT: _as_value(run.output())}, self.moving_let)
+        known = scope.extend({**run.value, RESULT: as_value(run.output())}, self.moving_let)
         return Bench(known, {}, {}).at(())
 
     def _fault(self, detail: Any) -> Problem:
@@ -161,9 +161,3 @@ def _formula_text(node: Any, annotation: Any) -> Any:
 
 def _as_input(value: Value) -> Any:
     return dict(value.columns) if isinstance(value, Table) else value
-
-
-def _as_value(output: Any) -> Value:
-    if isinstance(output, dict):
-        return Record({name: partial(_as_value, part) for name, part in output.items()})
-    return output

@@ -1,17 +1,17 @@
 """The functions that formulas can call. To add one, write it here and list it in FUNCTIONS."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from analytics import metrics
+from labs.formulas import measures
 from labs.formulas.operators import whole
-from labs.formulas.values import Table, Value, column, condition, is_text, kind_of, number, numeric, same_length
+from labs.formulas.values import Table, Value, column, condition, is_text, number, numeric, same_length
 
 MAX_STEPS = 100_000
 # These sort their columns, and so are charged more work.
-SORTING = {"bins", "count_by", "max_by", "min_by", "sum_by", "sweep", "unique"}
+SORTING = {"bins", "count_by", "max_by", "min_by", "sum_by", "unique", *measures.SORTING}
 
 
 def _elementwise(operation: Callable[[Value], Value]) -> Callable[[Value], Value]:
@@ -87,39 +87,15 @@ def bins(values: Value, edges: Value) -> Value:
     return np.where(np.isnan(numeric(values)), np.nan, np.searchsorted(cuts, numeric(values)))
 
 
-def sweep(labels: Value, scores: Value, positive: Any = "high") -> Value:
-    return metrics.sweep(numeric(column(labels)), numeric(column(scores)), positive=positive)
-
-
-def at(swept: Value, threshold: Value) -> Value:
-    if not isinstance(swept, metrics.Sweep):
-        raise ValueError(f"at() reads a sweep, not {kind_of(swept)}.")
-    return swept.at_each(numeric(threshold)) if isinstance(threshold, np.ndarray) else swept.at(number(threshold))
-
-
-def confusion(labels: Value, scores: Value, threshold: Value, positive: Any = "high") -> Value:
-    if isinstance(threshold, np.ndarray):
-        return at(sweep(labels, scores, positive), threshold)
-    return metrics.confusion(numeric(column(labels)), numeric(column(scores)), number(threshold), positive=positive)
-
-
-def cost(matrix: Value, *, fp: Value, fn: Value) -> Value:
-    if not isinstance(matrix, metrics.Confusion):
-        raise ValueError(f"cost() reads a confusion matrix, not {kind_of(matrix)}.")
-    return matrix.cost(fp=number(fp), fn=number(fn))
-
-
 FUNCTIONS: dict[str, Callable[..., Value]] = {
+    **measures.FUNCTIONS,
     "abs": _elementwise(np.abs),
     "all": lambda tests: np.all(condition(tests)),
     "any": lambda tests: np.any(condition(tests)),
     "argmax": _summary(np.argmax),
     "argmin": _summary(np.argmin),
-    "at": at,
     "bins": bins,
     "ceil": _elementwise(np.ceil),
-    "confusion": confusion,
-    "cost": cost,
     "count": count,
     "count_by": count_by,
     "cumsum": lambda values: np.cumsum(numeric(column(values))),
@@ -139,7 +115,6 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "steps": steps,
     "sum": lambda values: np.sum(numeric(column(values))),
     "sum_by": _by_group(np.add),
-    "sweep": sweep,
     "unique": lambda values: np.unique(column(values)),
     "where": where,
 }

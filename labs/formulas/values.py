@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from analytics.metrics import Confusion, Sweep
+from analytics.metrics import Confusion, Curve, Sweep
 from labs.problems import unknown
 
 Value = Any
@@ -17,7 +18,7 @@ CONFUSION_FIELDS = (
     *("tp", "fp", "fn", "tn", "n", "positives", "negatives", "flagged"),
     *("accuracy", "precision", "recall", "tpr", "fpr", "specificity", "f1"),
 )
-SWEEP_FIELDS = (*CONFUSION_FIELDS, "thresholds", "roc_auc", "average_precision")
+SWEEP_FIELDS = (*CONFUSION_FIELDS, "thresholds", "roc_auc", "average_precision", "roc", "precision_recall")
 
 
 class NotYet(Exception):
@@ -44,7 +45,25 @@ def field_of(owner: Value, name: str) -> Value:
     check_field(owner, name)
     if isinstance(owner, Table):
         return owner.columns[name]
-    return settled(owner.fields[name]() if isinstance(owner, Record) else getattr(owner, name))
+    found = owner.fields[name]() if isinstance(owner, Record) else getattr(owner, name)
+    return as_value(vars(found)) if isinstance(found, Curve) else settled(found)
+
+
+def as_value(output: Any) -> Value:
+    """A result of `analytics` as a formula's own. Named columns of one length become a table."""
+    if not isinstance(output, dict):
+        return settled(output)
+    lengths = {len(part) if isinstance(part, np.ndarray) else None for part in output.values()}
+    if len(lengths) == 1 and None not in lengths:
+        return Table({name: _column(part) for name, part in output.items()})
+    return Record({name: partial(as_value, part) for name, part in output.items()})
+
+
+def _column(cells: np.ndarray) -> np.ndarray:
+    if cells.dtype != object:
+        return settled(cells)
+    # Groups can be named by numbers in one column and by text in the next.
+    return np.array([cell if isinstance(cell, str) else str(cell).removesuffix(".0") for cell in cells], dtype=object)
 
 
 def check_field(owner: Value, name: str) -> None:
@@ -110,6 +129,12 @@ def number(value: Value) -> float:
 def column(value: Value) -> np.ndarray:
     if not isinstance(value, np.ndarray):
         raise ValueError(f"Expected a column, not {kind_of(value)}.")
+    return value
+
+
+def table_of(value: Value) -> Table:
+    if not isinstance(value, Table):
+        raise ValueError(f"Expected a table, not {kind_of(value)}.")
     return value
 
 

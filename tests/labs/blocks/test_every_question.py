@@ -27,6 +27,7 @@ EXAMPLES = {
     "tiny": ("number", NUMBER + "tolerance: 1e-11", ["1e-7 / 3", "2e-9"], "right wrong unreadable"),
     "goal": ("explore", EXPLORE + "goal: {when: t == KEY, say: Go}\npoints: 1", "23", "right wrong"),
     "free": ("explore", EXPLORE + "let: {unseen: KEY}", "23", "recorded"),
+    "job": ("simulate", EXPLORE + "job: bootstrap_mean\ninputs: {values: '[t, KEY]'}", "23", "recorded"),
     "text": ("text", "let: {unseen: KEY}\npoints: 1", "23", "recorded unreadable"),
 }
 each_example = pytest.mark.parametrize("name", EXAMPLES)

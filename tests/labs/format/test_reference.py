@@ -30,7 +30,10 @@ def lab():
 
 
 def schemas(base):
-    return [base, *(schema for child in base.__subclasses__() for schema in schemas(child))]
+    return [
+        base,
+        *(schema for child in base.__subclasses__() if "reports" not in child.__module__ for schema in schemas(child)),
+    ]
 
 
 def test_the_examples_make_a_lab_that_can_be_finished(lab):
