@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME]...` prints the tables of docs/performance.md. It works on scratch data."""
+"""`./run bench [NAME]...` prints the tables of docs/performance.md. It works on scratch data."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from importlib import import_module
 import django
 from django.core.management import call_command
 
-NAMES = ("sweep", "site", "commands", "slider")
+NAMES = ("sweep", "intervals", "subgroups", "folds", "evaluate", "site", "commands", "slider")
 
 if strangers := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark {min(strangers)!r}. Choose from: {', '.join(NAMES)}.")

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import confusion_matrix_at_thresholds
 
 from analytics.metrics import sweep
-from benchmarks import timing
+from benchmarks import samples, timing
 
 
 def ours(labels: np.ndarray, scores: np.ndarray) -> tuple[float, float]:
@@ -22,12 +22,8 @@ def peer(labels: np.ndarray, scores: np.ndarray) -> tuple[float, float]:
 
 def run() -> None:
     timing.heading("Sweep", "scikit-learn", "Faster by")
-    random = np.random.default_rng()
-    for rows in (1_000, 100_000, 1_000_000):
-        labels = (random.random(rows) < 0.2).astype(np.int64)
-        distinct = random.normal(labels, 1)
-        for kind, scores in (("distinct", distinct), ("tied", distinct.round(2))):
-            np.testing.assert_allclose(ours(labels, scores), peer(labels, scores), rtol=1e-9)
-            jobs = partial(ours, labels, scores), partial(peer, labels, scores)
-            own, other = timing.medians(*jobs, rounds=300 if rows == 1_000 else 9)
-            timing.row(f"{rows:,} rows, {kind} scores", own, other, other / own)
+    for name, labels, scores in samples.predictions():
+        np.testing.assert_allclose(ours(labels, scores), peer(labels, scores), rtol=1e-9)
+        jobs = partial(ours, labels, scores), partial(peer, labels, scores)
+        own, other = timing.medians(*jobs, rounds=300 if len(labels) == 1_000 else 9)
+        timing.row(name, own, other, other / own)
