@@ -25,6 +25,7 @@ class Series:
     x: tuple[float | None, ...]
     y: tuple[float | None, ...]
     fill: bool = False
+    dots: bool = False
 
 
 def curve(
@@ -41,6 +42,8 @@ def curve(
     layout["xaxis"]["range"], layout["yaxis"]["range"] = _span(xs, margin=0), _span(ys, margin=0.06)
     for trace, one in zip(drawn["data"], series, strict=False):
         trace.update(name=one.name, x=one.x, y=one.y)
+        if one.dots:
+            trace.update(mode="lines+markers", marker={"size": 7})
     for index, (name, y) in enumerate(lines):
         layout["shapes"][index].update(y0=y, y1=y)
         layout["annotations"][index].update(y=y, text=name)

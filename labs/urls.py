@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from labs import api
 
@@ -11,4 +11,5 @@ urlpatterns = [
     path(f"{LAB_API}attempt/frames/", api.Frames.as_view(), name="api-frames"),
     path(f"{LAB_API}attempt/pulse/", api.Pulse.as_view(), name="api-pulse"),
     path(f"{LAB_API}lock/", api.ClassLock.as_view(), name="api-lock"),
+    path("", include("labs.reports.urls")),
 ]

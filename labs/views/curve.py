@@ -28,6 +28,7 @@ class Series(Schema):
     y: Formula
     mark: tuple[Formula, Formula] | None = None
     fill: bool = False
+    dots: bool = False
 
 
 class Curve(View):
@@ -40,6 +41,7 @@ class Curve(View):
     y: Formula | None = None
     mark: tuple[Formula, Formula] | None = None
     fill: bool = False
+    dots: bool = False
     series: Annotated[dict[Text, Series], Field(max_length=len(figures.SERIES_COLOURS))] = {}
     along: Name | None = None
     reveal: Literal["all", "visited"] = "all"
@@ -53,8 +55,8 @@ class Curve(View):
     def _one_form(self) -> Self:
         if [bool(self.x), bool(self.y)] != [not self.series] * 2:
             raise ValueError("A curve has `x` and `y`, or else `series`.")
-        if self.series and (self.mark or self.fill):
-            raise ValueError("With `series`, each one has its own `mark` and `fill`.")
+        if self.series and (self.mark or self.fill or self.dots):
+            raise ValueError("With `series`, each one has its own `mark`, `fill` and `dots`.")
         return self
 
     def frame(self, at: Position) -> Frame:
@@ -75,7 +77,7 @@ class Curve(View):
     @cached_property
     def _series(self) -> list[Series]:
         if self.x and self.y:
-            return [Series.model_construct(line=self.line, x=self.x, y=self.y, mark=self.mark, fill=self.fill)]
+            return [Series.model_construct(**{key: getattr(self, key) for key in Series.model_fields})]
         return list(self.series.values())
 
     def _axis(self, at: Position) -> int | None:
@@ -110,7 +112,7 @@ class Curve(View):
             self.charge(at.scope, sum(len(x) for x, _ in columns))
             points = [(_points(x), _points(y)) for x, y in columns] or self._trace(at, axis or 0)
             drawn = zip(names, points, self._series, strict=True)
-            series = [figures.Series(name, x, y, one.fill) for name, (x, y), one in drawn]
+            series = [figures.Series(name, x, y, one.fill, one.dots) for name, (x, y), one in drawn]
             figure = figures.curve(series, x_label=x_label, y_label=y_label, lines=lines, marked=marked)
             return json.dumps(figure, separators=(",", ":"))
 

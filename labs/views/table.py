@@ -1,14 +1,16 @@
-from functools import partial
 from html import escape
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
+from analytics.metrics import Undefined
 from labs.bench import Position
 from labs.format.schema import Text
 from labs.format.text import cells
 from labs.formulas.compiler import Formula
 from labs.formulas.scope import Scope
+from labs.formulas.values import Value
 from labs.frames import Frame
 from labs.problems import Problem
 from labs.views.base import Formatted, View, html_of
@@ -17,8 +19,16 @@ from labs.views.base import Formatted, View, html_of
 class Column(Formatted):
     def html(self, scope: Scope) -> list[str]:
         if isinstance(self.value, Formula):
-            return [escape(cell) for cell in self.value.read(scope, partial(cells, spec=self.format, trim=False))]
+            return self.value.read(scope, self._cells)
         return self.value.html_by_row(scope)
+
+    def _cells(self, value: Value) -> list[str]:
+        rows = value.tolist() if isinstance(value, np.ndarray) else [value]
+        return [
+            escape(text)
+            + (f' <small class="reason">{escape(row.reason)}</small>' if isinstance(row, Undefined) else "")
+            for row, text in zip(rows, cells(value, self.format, trim=False), strict=True)
+        ]
 
 
 class Table(View):

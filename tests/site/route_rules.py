@@ -112,6 +112,7 @@ NEW = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
 COURSE = "/courses/{course_slug}/"
 LAB = COURSE + "labs/{lab_slug}/"
 API = "/api/v1" + LAB
+JOB = {"block": "boot", "value": {}}
 
 ACCOUNTS = [
     Rule("home", "/", {"GET": page(SIGNED_IN)}),
@@ -164,6 +165,30 @@ PAGES = [
     Rule("submission", COURSE + "submissions/{submission}/", {"GET": page(STAFF)}),
 ]
 
+REPORT = COURSE + "reports/{report}/"
+
+
+def own(answer=OK):
+    """The report is the student's. To everyone else, staff included, it does not exist."""
+    return to(EVERYONE, MISSING) | {Who.ANONYMOUS: SIGN_IN, Who.STUDENT: answer}
+
+
+REPORTS = [
+    Rule("reports", COURSE + "reports/", {"GET": page(SEATED), "POST": page(SEATED, Answer(400))}),
+    Rule("report", REPORT, {"GET": own()}),
+    Rule(
+        "report-choices",
+        REPORT + "choices/",
+        {"GET": own(), "POST": own(DONE)},
+        {"label": 3, "score": 4, "positive": "high", "fp": 1, "fn": 2, "min_size": 5},
+    ),
+    Rule("report-sheet", REPORT + "sheet/", {"POST": own(DONE)}),
+    Rule("report-cancel", REPORT + "cancel/", {"POST": own(DONE)}),
+    Rule("report-delete", REPORT + "delete/", {"GET": own(), "POST": own(DONE)}),
+    Rule("report-progress", REPORT + "progress/", {"GET": own()}),
+    Rule("report-frames", "{report_frames}", {"GET": own()}),
+]
+
 ENDPOINTS = [
     Rule(
         "api-attempt",
@@ -172,6 +197,7 @@ ENDPOINTS = [
         {"base_revision": 0, "answers": {"precision": "0.6"}},
     ),
     Rule("api-runs", API + "attempt/runs/", {"POST": api(SEATED)}, {"block": "precision", "value": "0.6"}),
+    Rule("api-jobs", API + "attempt/jobs/?block=boot", dict.fromkeys(["GET", "POST", "DELETE"], api(SEATED)), JOB),
     Rule("api-hints", API + "attempt/hints/", {"POST": api(SEATED)}, {"block": "line", "rung": 1}),
     Rule("api-frames", API + "attempt/frames/", {"GET": api(SEATED)}, {"block": "line"}),
     Rule("api-pulse", API + "attempt/pulse/", {"GET": api(SEATED)}),
@@ -243,4 +269,4 @@ ADMIN = [
     *admin_pages("grading", "submission"),
 ]
 
-RULES = [*ACCOUNTS, *PAGES, *ENDPOINTS, *ADMIN]
+RULES = [*ACCOUNTS, *PAGES, *REPORTS, *ENDPOINTS, *ADMIN]

@@ -15,12 +15,14 @@ from courseware.models import AuditEntry, Enrollment, Role, User
 from tests.busy import everything_stored, fill, work_through
 from tests.classroom import AtLab, Classroom, signed_in
 from tests.files import FIRST_LAB
+from tests.labs.reports.owner import Owner, churn, csv
 from tests.site.route_rules import OUTSIDERS, PASSWORD, RULES, WRONG_METHOD, Who
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 TITLE = "Course ml"
 # The lab's title, a classmate's name, their answer, why they are locked out, and words from the lab and its hint.
 SECRETS = ("Lab private", "Student-Private", "Answer private", "Reason private", "A scanner scores", "is dearer")
+SIMULATION = "```simulate\nid: boot\njob: bootstrap_mean\ninputs: {values: [1, 2]}\nverdicts: [{say: Done.}]\n```"
 
 
 def test_every_route_answers_every_role_by_its_rule(db):
@@ -33,7 +35,7 @@ def test_every_route_answers_every_role_by_its_rule(db):
     for rule in RULES:
         path = rule.path.format(**rows)
         body = {name: value.format(**rows) if isinstance(value, str) else value for name, value in rule.body.items()}
-        match = resolve(path)
+        match = resolve(path.partition("?")[0])
         assert rule.route == (match.view_name if match.url_name else match.route)
         for who in Who:
             client = Client(raise_request_exception=False)
@@ -60,7 +62,7 @@ def routes_in(resolver, prefix="", namespace=""):
 def set_up():
     """Two courses in use. Returns each person's cookie, and the rows that the rules name."""
     room, other = Classroom("ml"), Classroom("other")
-    classmate = fill(room, "private", FIRST_LAB.read_text())
+    classmate = fill(room, "private", FIRST_LAB.read_text() + SIMULATION)
     lab = classmate.lab
     # The same slug, so that a look-up which forgets the course finds a lab.
     other.publish(slug=lab.slug)
@@ -81,7 +83,10 @@ def set_up():
 
     issue_token(actor=None, user=classmate.seat.user, now=timezone.now())
     attempt = classmate.seat.attempts.get()
+    owner = Owner(users[Who.STUDENT].seats.get())
+    owner.upload(csv(churn(20))).make()
     rows = {
+        "report": owner.seat.reports.get(),
         "course": room.course,
         "lab": lab,
         "version": lab.version,
@@ -96,6 +101,7 @@ def set_up():
     }
     invitation = invitation_path(Enrollment.objects.create(course=room.course, name="Newcomer"))
     named = {"course_slug": room.course.slug, "lab_slug": lab.slug, "invitation": invitation}
+    named["report_frames"] = owner.frames_url()
     return cookies, {name: row.pk for name, row in rows.items()} | named
 
 

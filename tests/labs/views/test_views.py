@@ -101,3 +101,13 @@ def test_drawing_counts_against_a_blocks_work(monkeypatch):
     curves("{x: 'steps(1, 1000)', y: 'steps(1, 1000)'}")
     with pytest.raises(BrokenLab, match="too much computing"):
         curves("{x: 'steps(1, 1000)', y: 't * steps(1, 1000)'}")
+
+
+def test_an_undefined_cell_says_why():
+    table = shown("table: {columns: {Name: '\"All\"', Precision: 'roc.at(2).precision'}}")
+    assert '<td>undefined <small class="reason">nothing is predicted positive</small></td>' in table["body"]
+
+
+def test_only_a_series_that_asks_for_dots_has_them():
+    curve = shown("curve: {series: {A: {x: d.s, y: d.y, dots: true}, B: {x: d.s, y: d.s}}}")
+    assert [trace["mode"] for trace in strict(curve["figure"])["data"]] == ["lines+markers", "lines"]
