@@ -94,6 +94,7 @@ class AdminSite(admin.AdminSite):
                     "name": capfirst(page.opts.verbose_name_plural),
                     "singular": page.opts.verbose_name,
                     "purpose": page.purpose,
+                    "shortcuts": page.shortcuts(),
                     "admin_url": reverse(f"{route}_changelist"),
                     "add_url": reverse(f"{route}_add") if page.has_add_permission(request) else None,
                 }

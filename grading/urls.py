@@ -2,10 +2,9 @@ from django.urls import path
 
 from grading import api
 from grading.pages import course, lab, staff
-from labs.urls import LAB_API
+from labs.urls import LAB, LAB_API
 
 COURSE = "courses/<slug:course>/"
-LAB = f"{COURSE}labs/<slug:lab>/"
 
 urlpatterns = [
     path(f"{LAB_API}attempt/", api.WholeAttempt.as_view(), name="api-attempt"),

@@ -88,7 +88,7 @@ class Runs(LabEndpoint):
         """Evaluate a value and save it. This commits a prediction, and records a position."""
         outcome: runs.Outcome = self.call(runs.run_block, serializers.Try)
         count = len(outcome.work.runs_of(outcome.run.block))
-        tries = outcome.work.lab.questions[outcome.run.block].tries
+        tries = outcome.work.lab.questions[outcome.run.block].limit
         return Response(
             {
                 "revision": outcome.attempt.revision,

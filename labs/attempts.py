@@ -19,11 +19,12 @@ from courseware.roles import Actor, course_for, seat_in
 from labs.blocks import base
 from labs.blocks.base import Question
 from labs.blocks.simulate import job_key_in
-from labs.models import Attempt, Lab, Run
+from labs.format.document import UNVARIED, Document
+from labs.models import Attempt, Lab, LabVersion, Run
 from labs.versions import document_of
 from labs.work import Work
 
-STORED = ("block", "value", "identity", "result", "feedback")
+STORED = ("block", "value", "identity", "result", "feedback", "outcome")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ def attempt_for(actor: User, address: Address, now: datetime) -> Attempt:
         with holding(actor, address, now) as attempt:
             if _is_untouched(attempt):
                 attempt.version = attempt.lab.live_version
-                attempt.save(update_fields=["version"])
+                attempt.seed = seed_for(attempt.seat, attempt.lab)
+                attempt.save(update_fields=["version", "seed"])
     return attempt
 
 
@@ -87,9 +89,14 @@ def works_of(attempts: Sequence[Attempt]) -> dict[int, Work]:
     """Each attempt's work by its id, in one query."""
     runs: dict[int, list[base.Run]] = defaultdict(list)
     rows = Run.objects.filter(attempt__in=attempts).order_by("attempt_id", "number")
-    for attempt_id, block, value, identity, result, feedback in rows.values_list("attempt_id", *STORED):
-        runs[attempt_id].append(base.Run(block, value, identity, result, feedback, partial(output_for, identity)))
-    return {a.pk: Work(document_of(a.version), a.answers, runs[a.pk], a.hints_shown, a.gates_passed) for a in attempts}
+    for id, block, value, identity, result, feedback, outcome in rows.values_list("attempt_id", *STORED):
+        runs[id].append(base.Run(block, value, identity, result, feedback, outcome, partial(output_for, identity)))
+    return {a.pk: Work(lab_of(a), a.answers, runs[a.pk], a.hints_shown, a.gates_passed) for a in attempts}
+
+
+def lab_of(attempt: Attempt) -> Document:
+    """The attempt's version of the lab, on the attempt's own data."""
+    return document_of(attempt.version).variant(attempt.seed)
 
 
 def output_for(identity: str) -> dict[str, Any]:
@@ -121,6 +128,12 @@ def restart_trial(*, actor: User, address: Address, now: datetime) -> None:
         attempt.delete()
 
 
+def seed_for(seat: Enrollment, lab: Lab) -> int:
+    """Seats take the pool's variants in turn, so that each is used equally. Staff try the unvaried lab."""
+    pool = LabVersion.objects.values_list("seeds", flat=True).get(pk=lab.version_id or 0)
+    return pool[(seat.pk + lab.pk) % len(pool)] if pool and lab.uses_variants and not seat.is_staff else UNVARIED
+
+
 def _is_untouched(attempt: Attempt) -> bool:
     # Submissions belong to a higher app, so they are asked after by name.
     untouched = Attempt.objects.filter(pk=attempt.pk, submissions=None)
@@ -144,7 +157,7 @@ def _find(attempts: QuerySet[Attempt], actor: User, address: Address) -> Attempt
 def _begin(actor: User, address: Address, now: datetime) -> None:
     seat = seat_in(actor, address.course)
     lab = _lab_in(seat.course, address)
-    begun = {"version_id": lab.version_id, "is_trial": seat.is_staff, "started_at": now}
+    begun = {"version_id": lab.version_id, "seed": seed_for(seat, lab), "is_trial": seat.is_staff, "started_at": now}
     Attempt.objects.get_or_create(seat=seat, lab=lab, defaults=begun)
 
 

@@ -32,7 +32,7 @@ def _with_places(frame: Frame, places: count) -> Frame:
 def _laid_out(views: list[dict[str, Any]], frames: list[Frame]) -> list[dict[str, Any]]:
     """Each narrow view moves up to stand beside the narrow one before it."""
     laid = [
-        {**view, "template": f"labs/views/{view['kind']}.html", "frame": f}
+        {**view, "template": f"labs/views/{view['template']}.html", "frame": f}
         for view, f in zip(views, frames, strict=True)
     ]
     narrow = [view for view in laid if not view["wide"]]

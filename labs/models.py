@@ -13,6 +13,11 @@ class Lab(models.Model):
     position = models.PositiveIntegerField(default=1, help_text="Labs are listed from the lowest position.")
     # Empty only inside the transaction that publishes the first version.
     version = models.ForeignKey("LabVersion", models.PROTECT, null=True, editable=False, related_name="+")
+    uses_variants = models.BooleanField(
+        "give students their own data",
+        default=True,
+        help_text="Where the lab has variants. A change reaches only the students who have not opened it.",
+    )
     released_at = models.DateTimeField("scores released", null=True, editable=False)
 
     class Meta:
@@ -45,6 +50,9 @@ class LabVersion(WrittenOnce):
     number = models.PositiveIntegerField()
     source = models.TextField()
     digest = models.CharField(max_length=64)
+    # For each table that the text does not hold, the digest of a dataset with its columns.
+    tables = models.JSONField(default=dict)
+    seeds = models.JSONField("pool of variants", default=list)
     max_score = models.DecimalField(max_digits=10, decimal_places=2)
     published_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     published_at = models.DateTimeField()
@@ -122,6 +130,7 @@ class Attempt(models.Model):
     seat = models.ForeignKey(Enrollment, models.PROTECT, related_name="attempts")
     lab = models.ForeignKey(Lab, models.PROTECT, related_name="attempts")
     version = models.ForeignKey(LabVersion, models.PROTECT, related_name="+")
+    seed = models.PositiveIntegerField("variant", default=0)
     is_trial = models.BooleanField("staff trial")
     started_at = models.DateTimeField()
 
@@ -172,6 +181,7 @@ class Run(WrittenOnce):
     identity = models.TextField()
     result = models.CharField(max_length=16)
     feedback = models.TextField(blank=True)
+    outcome = models.JSONField(null=True)
     at = models.DateTimeField()
 
     class Meta:

@@ -12,7 +12,8 @@ from labs import hints
 from labs.bench import FEW, Setting
 from labs.blocks.base import Block, Question, Response
 from labs.blocks.explore import Explore
-from labs.blocks.simulate import Simulate
+from labs.blocks.report import Report
+from labs.blocks.revealing import Revealing
 from labs.format.text import plain
 from labs.problems import Problem
 from labs.work import Work
@@ -26,7 +27,9 @@ _cache_lock = Lock()
 
 def shared(work: Work, block: Block, what: Hashable, compute: Callable[[], T]) -> T:
     """Compute something once for all students whose runs give this block the same inputs."""
-    key = (work.lab.digest, block.id, work.fingerprint(block), what)
+    if block.is_personal:
+        return compute()
+    key = (work.lab.digest, work.lab.seed, block.id, work.fingerprint(block), what)
     with _cache_lock:
         value = _cache.get(key)
     if value is None:
@@ -45,12 +48,23 @@ def block_view(work: Work, block: Block) -> dict[str, Any]:
         if waits := work.waits_for(block):
             return {**named, "state": "waiting", "waits_for": [question.id for question in waits]}
         try:
-            return {**named, "state": "ready", **block.public(work.scope(block))}
+            own = {"rows": _report_rows(work, block)} if isinstance(block, Report) else {}
+            return {**named, "state": "ready", **block.public(work.scope(block)), **own}
         except Problem as problem:
             work.lab.log_fault(problem)
             return {**named, "state": "broken", "line": problem.line}
 
     return shared(work, block, "view", view)
+
+
+def _report_rows(work: Work, report: Report) -> list[dict[str, Any]]:
+    rows = []
+    for question in work.lab.reported[report.id]:
+        value, status = question.reported(work.answers.get(question.id), work.history_of(question.id))
+        is_shown = value is not None and block_view(work, question)["state"] == "ready"
+        answer = question.describe(value, work.scope(question)) if is_shown else ""
+        rows.append({"id": question.id, "title": title_of(work, question), "answer": answer, **status._asdict()})
+    return rows
 
 
 def title_of(work: Work, question: Question) -> str:
@@ -63,13 +77,13 @@ def progress(work: Work, question: Question) -> dict[str, Any]:
     try:
         response = question.response(runs, work.scope(question)) if runs else Response("plain", "")
         ladder = hints.public_ladder(work, question)
-        output = _output(work, question) if runs and isinstance(question, Simulate) else None
+        output = _output(work, question) if runs and isinstance(question, Revealing) else None
     except Problem as problem:
         work.lab.log_fault(problem)
         response, ladder, output = Response("plain", runs[-1].feedback if runs else ""), None, None
     return {
         "runs": len(runs),
-        "tries_left": question.tries and question.tries - len(runs),
+        "tries_left": question.limit and question.limit - len(runs),
         "result": runs[-1].result if runs else None,
         "last_value": runs[-1].value if runs else None,
         "response": response._asdict(),
@@ -78,7 +92,7 @@ def progress(work: Work, question: Question) -> dict[str, Any]:
     }
 
 
-def _output(work: Work, block: Simulate) -> dict[str, Any]:
+def _output(work: Work, block: Revealing) -> dict[str, Any]:
     run = work.runs_of(block.id)[-1]
     return shared(work, block, ("output", run.identity), lambda: block.output(run, work.scope(block)))
 

@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from labs import hints, layout, public
 from labs.blocks.base import Block, Question, was_right
 from labs.blocks.explore import Explore
+from labs.blocks.modelcard import ModelCard
 from labs.blocks.predict import Predict
 from labs.format.document import Document
 from labs.formulas.scope import Scope
@@ -60,7 +61,7 @@ def _section(work: Work, block: Block, review: dict[str, Any] | None) -> str:
     def render() -> str:
         context = {"id": block.id, "body": public.shared(work, block, "body", lambda: _body(work, block, view))}
         if response:
-            context["is_bench"] = isinstance(block, Explore)
+            context["is_bench"] = isinstance(block, Explore | ModelCard)
             output = response["output"] and layout.bind(response["output"])
             context["response"] = Piece.of("labs/response.html", {**response, "output": output})
         if response and (ladder := response["hints"]):
@@ -78,7 +79,7 @@ def _response(work: Work, question: Question, review: dict[str, Any] | None) -> 
         **progress,
         "type": question.kind,
         "last_value": json.dumps(progress["last_value"]),
-        "shows_tries": question.tries and not is_right and not review and not isinstance(question, Predict),
+        "shows_tries": question.limit and not is_right and not review and not isinstance(question, Predict),
         "hint_at": work.lab.ladder_for[question.id].id if wants_hint else None,
         "review": review,
     }
@@ -94,7 +95,7 @@ def _body(work: Work, block: Block, view: dict[str, Any]) -> Piece:
         context["has_title"] = bool(block.title)
     if "frame" in view:
         context = layout.bind(context)
-    return Piece.of(f"labs/blocks/{block.kind}.html", context)
+    return Piece.of(f"labs/blocks/{block.template or block.kind}.html", context)
 
 
 @lru_cache(maxsize=200)

@@ -10,6 +10,7 @@ from labs import drafts
 from labs.access import access_to
 from labs.attempts import STORED, Address, answerable, holding, question_in, work_of
 from labs.blocks.base import Question, Run
+from labs.blocks.sealed import Sealed
 from labs.blocks.simulate import Simulate
 from labs.models import Attempt
 from labs.work import Work
@@ -71,5 +72,6 @@ def keep(attempt: Attempt, work: Work, run: Run, now: datetime) -> Work:
 def require_a_try(attempt: Attempt, work: Work, question: Question) -> None:
     drafts.require_changeable(attempt, question.id)
     if not question.has_try_left(runs := work.runs_of(question.id)):
-        used = "your one try" if len(runs) == 1 else f"all {len(runs)} tries"
+        one, many = ("look", "looks") if isinstance(question, Sealed) else ("try", "tries")
+        used = f"your one {one}" if len(runs) == 1 else f"all {len(runs)} {many}"
         raise Final(f"You have used {used} here, perhaps in another tab, so this was not checked.", block=question.id)

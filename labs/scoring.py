@@ -1,7 +1,7 @@
 """What a piece of work scores. A pure function of the lab, the answers, the runs and the hints."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from labs.blocks.base import Question
 from labs.problems import Problem
@@ -51,4 +51,7 @@ def _points(work: Work, question: Question) -> Decimal | None:
         # The author's fault must neither stop the hand-in nor cost the student points.
         work.lab.log_fault(problem)
         return None
-    return None if earned is None else question.points * earned
+    if earned is None:
+        return None
+    share = question.points * earned.numerator / earned.denominator
+    return share if earned.denominator == 1 else share.quantize(Decimal("0.01"), ROUND_HALF_UP)

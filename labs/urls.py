@@ -1,10 +1,13 @@
 from django.urls import include, path
 
-from labs import api
+from labs import api, downloads
 
-LAB_API = "api/v1/courses/<slug:course>/labs/<slug:lab>/"
+LAB = "courses/<slug:course>/labs/<slug:lab>/"
+LAB_API = f"api/v1/{LAB}"
 
 urlpatterns = [
+    path(f"{LAB}data/<slug:table>.csv", downloads.table_file, name="table-file"),
+    path(f"{LAB}cards/<slug:block>/", downloads.card_file, name="card-file"),
     path(f"{LAB_API}attempt/runs/", api.Runs.as_view(), name="api-runs"),
     path(f"{LAB_API}attempt/jobs/", api.Jobs.as_view(), name="api-jobs"),
     path(f"{LAB_API}attempt/hints/", api.Hints.as_view(), name="api-hints"),

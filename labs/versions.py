@@ -6,14 +6,18 @@ from threading import Lock
 from cachetools import LRUCache, cached
 from django.db import transaction
 
+from analytics import datasets
+from analytics.jobs.packing import unpack
 from courseware import audit
 from courseware.models import Course, Role
 from courseware.refusals import Final, Invalid
 from courseware.roles import Actor, require_role
 from courseware.validation import validate
 from labs.format.check import checked
+from labs.format.data import NO_SOURCES, Sources
 from labs.format.document import Document
 from labs.format.parser import parse
+from labs.formulas.values import Table
 from labs.models import HintLadder, HintRung, Lab, LabVersion
 
 # A lab's slug heads its column in an export, beside these.
@@ -23,15 +27,21 @@ RESERVED_SLUGS = ("name", "login", "student_id", "email")
 @cached(LRUCache(maxsize=200), key=lambda version: version.digest, lock=Lock())
 def document_of(version: LabVersion) -> Document:
     """Callers defer `source`, which is then read only the first time that a process meets the version."""
-    return parse(version.source)
+    return parse(version.source, sources_of(version))
 
 
-def publish(*, actor: Actor, course: Course, slug: str, source: str, now: datetime) -> tuple[Lab, bool]:
+def sources_of(version: LabVersion) -> Sources:
+    return Sources({name: Table(unpack(datasets.read(digest))) for name, digest in version.tables.items()})
+
+
+def publish(
+    *, actor: Actor, course: Course, slug: str, source: str, sources: Sources = NO_SOURCES, now: datetime
+) -> tuple[Lab, bool]:
     """Check a lab's text and make it the live version. Also says whether anything changed.
 
     A new lab is open at once. Students who have started stay on the version that they started.
     """
-    return publish_checked(actor=actor, course=course, slug=slug, document=checked(source), now=now)
+    return publish_checked(actor=actor, course=course, slug=slug, document=checked(source, sources), now=now)
 
 
 @transaction.atomic
@@ -49,6 +59,8 @@ def publish_checked(*, actor: Actor, course: Course, slug: str, document: Docume
         number=lab.versions.count() + 1,
         source=document.source,
         digest=document.digest,
+        tables={name: datasets.store(packed, now) for name, packed in document.supplied.items()},
+        seeds=document.pool,
         max_score=document.max_score,
         published_by=actor,
         published_at=now,
@@ -70,6 +82,14 @@ def move_lab(*, actor: Actor, lab: Lab, position: int, now: datetime) -> None:
     lab.position = position
     lab.save(update_fields=["position"])
     audit.record(actor, "moved lab", lab, course=lab.course, at=now, position=position)
+
+
+@transaction.atomic
+def set_variants(*, actor: Actor, lab: Lab, in_use: bool, now: datetime) -> None:
+    require_role(actor, lab.course, Role.INSTRUCTOR)
+    lab.uses_variants = in_use
+    lab.save(update_fields=["uses_variants"])
+    audit.record(actor, "turned variants on" if in_use else "turned variants off", lab, course=lab.course, at=now)
 
 
 @transaction.atomic

@@ -24,6 +24,10 @@ class Work:
     def runs_of(self, id: str) -> list[Run]:
         return self._runs_by_block.get(id, [])
 
+    def history_of(self, id: str) -> list[Run]:
+        """In the order made, repeats included."""
+        return [run for run in self.runs if run.block == id]
+
     def can_see(self, block: Block) -> bool:
         return self.lab.gates_above[block.id] <= self.gates_passed
 

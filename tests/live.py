@@ -119,11 +119,11 @@ class Site:
         return (self.directory / "log").read_text()
 
     def course(self, *labs):
-        """A new course with these lab files. Returns its slug."""
+        """A new course with these lab files, unvaried. Returns its slug."""
         slug = f"course-{next(self._numbers)}"
         self.command("create_course", slug, "--title", "Judging models")
         for lab in labs:
-            self.command("load_lab", slug, lab)
+            self.command("load_lab", slug, lab, "--no-variants")
         return slug
 
     def enroll(self, course, role="student"):

@@ -53,7 +53,7 @@ class Grouping:
         for grouping, size in zip(groupings, sizes, strict=True):
             codes *= size
             np.add(codes, grouping.codes, out=codes, casting="unsafe")
-        names = product(*(map(str, grouping.values) for grouping in groupings))
+        names = product(*(map(name_of, grouping.values) for grouping in groupings))
         return cls(codes, list(map(CROSS.join, names)))
 
     def count(self, cells: NDArray[np.integer], kinds: int) -> Counts:
@@ -69,6 +69,10 @@ class Grouping:
         order = np.argsort(self.codes.astype(_holding(len(self.values))), kind="stable")
         ends = np.bincount(self.codes, minlength=len(self.values)).cumsum().tolist()
         return (order[start:end] for start, end in zip([0, *ends], ends, strict=False))
+
+
+def name_of(value: Any) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _holding(size: int) -> type[np.signedinteger]:

@@ -56,6 +56,10 @@ class ScopedAdmin(admin.ModelAdmin):
         """Where a row's page leads."""
         return []
 
+    def shortcuts(self) -> list[Link]:
+        """Other ways to add rows, for admin's first page."""
+        return []
+
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         return self.rows_for(request)
 

@@ -40,6 +40,7 @@ def lab_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
         "tally": f"{done} of {total} done" if total else "",
         "outline": _outline(standing),
         "hand_in": _hand_in(standing),
+        "take_away": rendering.cached_piece("labs/take_away.html", tables=work.lab.downloads),
         "state": _state(standing, reverse("api-attempt", args=[course, lab])) | {"jobs": jobs},
     }
     return render(request, "grading/lab.html", context)
@@ -106,5 +107,6 @@ def _state(standing: Standing, api: str) -> dict[str, Any]:
         "released": attempt.is_released,
         "submitted": bool(standing.grade) and not standing.has_changed,
         "final": sorted({*attempt.final, *(q.id for q in questions if not q.has_try_left(work.runs_of(q.id)))}),
+        "reported": [q.id for block in work.visible for q in work.lab.reported.get(block.id, ())],
         "recorded": {q.id: [run.value for run in work.runs_of(q.id)] for q in questions if isinstance(q, Explore)},
     }

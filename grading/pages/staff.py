@@ -10,11 +10,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.safestring import mark_safe
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
+from courseware import spreadsheets
 from courseware.models import Course
 from courseware.refusals import NotFound
 from courseware.roles import STAFF, course_for, signed_in
@@ -50,10 +50,7 @@ def grades_file(request: HttpRequest, course: str) -> HttpResponse:
     actor = signed_in(request)
     found, layout = course_for(actor, course, *STAFF), request.GET.get("layout", "plain")
     text = exports.export_grades(actor=actor, course=found, layout=layout, now=timezone.now())
-    # Without the byte-order mark, Excel garbles names that are not ASCII.
-    response = HttpResponse(text.encode("utf-8-sig"), content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = str(content_disposition_header(True, f"{found.slug}-grades.csv"))
-    return response
+    return spreadsheets.csv_response(text, f"{found.slug}-grades.csv")
 
 
 @require_safe

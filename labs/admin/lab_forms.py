@@ -1,5 +1,6 @@
 """A lab's text, typed or uploaded, and what is said when it cannot be published."""
 
+from dataclasses import replace
 from difflib import unified_diff
 from pathlib import PurePath
 from typing import Any
@@ -8,11 +9,13 @@ from django import forms
 from django.utils.html import format_html
 
 from courseware.refusals import Invalid
+from labs import shipped
 from labs.admin.editing import Overtaken
 from labs.format.check import checked
+from labs.format.data import Sources
 from labs.format.parser import MAX_BYTES, decode, normalise
 from labs.problems import BrokenLab
-from labs.versions import check_slug
+from labs.versions import check_slug, sources_of
 
 MAX_QUOTED = 200
 MAX_POSITION = 10_000
@@ -36,6 +39,10 @@ class LabTextForm(forms.ModelForm):
         """What the box held when the form was opened."""
         return ""
 
+    def sources(self) -> Sources:
+        """An edited copy of a shipped lab finds that lab's data."""
+        return Sources(folder=shipped.FOLDER)
+
     def clean_file(self) -> Any:
         if file := self.cleaned_data["file"]:
             try:
@@ -57,7 +64,7 @@ class LabTextForm(forms.ModelForm):
             self.add_error("source", "Give the lab’s text here, or choose a file.")
         if not self.errors:
             try:
-                self.document = checked(cleaned["source"])
+                self.document = checked(cleaned["source"], self.sources())
             except BrokenLab as broken:
                 self.show_faults(broken)
         super().clean()
@@ -112,6 +119,9 @@ class ChangeLabForm(LabTextForm):
 
     def untouched_source(self) -> str:
         return self.cleaned_data.get("base", self.instance.live_version).source
+
+    def sources(self) -> Sources:
+        return replace(sources_of(self.instance.live_version), folder=shipped.FOLDER)
 
     def show_overtaken(self, overtaken: Overtaken) -> None:
         """Show what the other person changed. Having seen it, the author may save over it."""

@@ -4,7 +4,7 @@ from django.contrib import admin, messages
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
-from django.urls import reverse
+from django.urls import path, reverse
 from django.utils import timezone
 
 from courseware.admin import links
@@ -15,9 +15,10 @@ from courseware.refusals import Refusal
 from courseware.roles import signed_in
 from labs.admin.editing import Overtaken, add_lab, edit_lab
 from labs.admin.lab_forms import AddLabForm, ChangeLabForm
+from labs.admin.library import library_page
 from labs.locks import lock_lab, unlock_lab
 from labs.models import Lab, Lock
-from labs.versions import holds_work, move_lab, remove_lab
+from labs.versions import holds_work, move_lab, remove_lab, set_variants
 
 PUBLISHING = "Saving a changed text publishes a new version. Students who have started stay on their version."
 
@@ -35,6 +36,13 @@ class LabAdmin(WritingAdmin):
     list_filter = [CourseFilter]
     search_fields = ["title", "slug"]
 
+    def get_urls(self) -> list[Any]:
+        library = path("library/", self.admin_site.admin_view(library_page), name="labs_lab_library")
+        return [library, *super().get_urls()]
+
+    def shortcuts(self) -> list[Link]:
+        return [Link("Add ready-made labs", reverse("admin:labs_lab_library"))]
+
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         labs = super().get_queryset(request).select_related("course", "version").defer("version__source")
         return labs.order_by("course__title", "course", "position", "id").annotate(
@@ -47,7 +55,7 @@ class LabAdmin(WritingAdmin):
         if obj is None:
             return [(None, {"fields": ["course", "slug", "file", "source"]})]
         return [
-            (None, {"fields": ["course", "slug", "locked", "position", "versions"]}),
+            (None, {"fields": ["course", "slug", "locked", "position", "uses_variants", "versions"]}),
             ("The lab’s text", {"fields": ["file", "source", "base"], "description": PUBLISHING}),
         ]
 
@@ -70,6 +78,8 @@ class LabAdmin(WritingAdmin):
         lab, is_published = edit_lab(actor=actor, base=given["base"], document=form.document, now=now)
         if "position" in form.changed_data and given["position"] != lab.position:
             move_lab(actor=actor, lab=lab, position=given["position"], now=now)
+        if "uses_variants" in form.changed_data:
+            set_variants(actor=actor, lab=lab, in_use=given["uses_variants"], now=now)
         self.message_user(request, _published(lab) if is_published else "The text is the same, so no version was made.")
         return lab
 

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from html import escape
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
@@ -32,6 +33,8 @@ class Run:
     """The same for any two ways of writing one input."""
     result: Result
     feedback: str
+    outcome: Any = field(default=None, compare=False)
+    """What it showed, where that cannot be worked out again."""
     output: Callable[[], dict[str, Any]] = field(default=dict, compare=False, repr=False)
     """For the run of a job, reads what it computed."""
 
@@ -60,6 +63,10 @@ class Response(NamedTuple):
 
 class Block(Schema):
     kind: ClassVar[str]
+    template: ClassVar[str] = ""
+    """Its template's name, where that is not its kind."""
+    is_personal: ClassVar[bool] = False
+    """Whether it shows a student's draft, so that no two students can share a copy."""
     waits: ClassVar[bool] = True
     """Whether the block stays hidden until each block that it reads has a run."""
     looks_ahead: ClassVar[tuple[str, ...]] = ()
@@ -74,6 +81,11 @@ class Block(Schema):
     def fixed_let(self) -> Mapping[str, Formula]:
         """The names in `let` that no control moves."""
         return self.let
+
+    @property
+    def listed(self) -> list[str]:
+        """Earlier questions that it names without waiting for them."""
+        return []
 
     def own_names(self) -> set[str]:
         return set()
@@ -116,8 +128,13 @@ class Question(Block):
         return math.inf
 
     @property
+    def limit(self) -> int | None:
+        """The most runs that the author allows."""
+        return self.tries
+
+    @property
     def most_runs(self) -> float:
-        return min(self.tries or MAX_RUNS, self.inputs_possible)
+        return min(self.limit or MAX_RUNS, self.inputs_possible)
 
     @property
     def is_checked(self) -> bool:
@@ -125,12 +142,16 @@ class Question(Block):
         return True
 
     @property
+    def is_marked_by_staff(self) -> bool:
+        return False
+
+    @property
     def has_secret_key(self) -> bool:
         """Whether seeing its solution would let a student gain points."""
         return bool(self.points)
 
     def has_try_left(self, runs: Sequence[Run]) -> bool:
-        return len(runs) < (self.tries or MAX_RUNS)
+        return len(runs) < (self.limit or MAX_RUNS)
 
     def is_final(self, runs: Sequence[Run]) -> bool:
         """Whether even the draft can no longer change."""
@@ -144,7 +165,8 @@ class Question(Block):
             "prompt": prompt,
             "points": float(self.points),
             "required": self.required,
-            "tries": self.tries,
+            "tries": self.limit,
+            "marked_by_staff": bool(self.points) and self.is_marked_by_staff,
         }
 
     def clean(self, value: Any) -> Any:
@@ -163,8 +185,8 @@ class Question(Block):
         """What later formulas can read of this block, beside `done` and `runs`."""
         return {"answer": lambda: latest(runs).value}
 
-    def earns(self, draft: Any, runs: Sequence[Run], scope: Scope) -> bool | None:
-        """Whether the points are earned. None leaves it to a person."""
+    def earns(self, draft: Any, runs: Sequence[Run], scope: Scope) -> bool | Fraction | None:
+        """Whether the points are earned, or what share of them. None leaves it to a person."""
         return was_right(runs)
 
     def counted_answer(self, draft: Any, runs: Sequence[Run]) -> Any:
@@ -181,6 +203,10 @@ class Question(Block):
         if runs:
             return Status("bad", "Not right yet" if self.has_try_left(runs) else "Not right, no tries left")
         return Status("now", "Not checked") if self.is_answered(draft, runs) else Status("plain", "Not answered")
+
+    def reported(self, draft: Any, runs: Sequence[Run]) -> tuple[Any, Status]:
+        """The answer that a report shows, and how it stands. These runs are in the order made, repeats included."""
+        return self.counted_answer(draft, runs), self.status(draft, runs)
 
     def response(self, runs: Sequence[Run], scope: Scope) -> Response:
         """What stands under the block once it has a run."""

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -36,7 +37,7 @@ class Choice(OptionsQuestion):
 
     @model_validator(mode="after")
     def _key_fits(self) -> Self:
-        if self.points and not self.key:
+        if self.points and not self.key and not self.is_marked_by_staff:
             raise ValueError("A choice with `points` needs a `key`.")
         if self.key and not self.key.formula:
             try:
@@ -68,7 +69,9 @@ class Choice(OptionsQuestion):
         if not value:
             return self.run(value, "unreadable", "Pick at least one option.")
         if self.points:
-            return self.run(value, "recorded", "Recorded. It is scored when you hand in.")
+            return self.run(
+                value, "recorded", f"Recorded. It is {'scored when' if self._is_keyed else 'marked after'} you hand in."
+            )
         result, reply = self._result(value, scope), self.replies(value, scope)
         # A reply to a wrong option leaves room to try again, which the full explanation would not.
         explain = self.explain.html(scope) if self.explain and not (reply and result == "wrong") else ""
@@ -91,7 +94,7 @@ class Choice(OptionsQuestion):
         # A quiz question has no `right`, or a later block could give its key away.
         return {**facts, "right": lambda: was_right(runs)} if self._is_quick else facts
 
-    def earns(self, draft: Any, runs: Sequence[Run], scope: Scope) -> bool:
+    def earns(self, draft: Any, runs: Sequence[Run], scope: Scope) -> bool | Fraction | None:
         return self.counted_answer(draft, runs) == self._key(scope)
 
     def is_answered(self, draft: Any, runs: Sequence[Run]) -> bool:
@@ -106,16 +109,28 @@ class Choice(OptionsQuestion):
             return super().status(draft, runs)
         return Status("good", "Answered") if draft else Status("plain", "Not answered")
 
+    def reported(self, draft: Any, runs: Sequence[Run]) -> tuple[Any, Status]:
+        if not (self._is_quick and runs):
+            return super().reported(draft, runs)
+        first = runs[0]
+        if first.result == "right":
+            return first.value, Status("good", "Right first time")
+        return first.value, Status("warn", "First answer, put right later" if was_right(runs) else "Not right")
+
     def solution(self, scope: Scope) -> str:
         if not self.key:
             return ""
         key = self._key(scope)
         explain = self.explain.html(scope) if self.explain else self.replies(key, scope)
-        return f"<b>{self.describe(key, scope)}</b><br>{explain}"
+        return f"<b>{self.labels(key, scope)}</b><br>{explain}"
 
     @property
     def _is_quick(self) -> bool:
-        return bool(self.key) and not self.points
+        return self._is_keyed and not self.points
+
+    @property
+    def _is_keyed(self) -> bool:
+        return bool(self.key)
 
     def _result(self, value: Any, scope: Scope) -> Result:
         return "recorded" if not self.key else "right" if value == self._key(scope) else "wrong"

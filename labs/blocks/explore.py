@@ -124,6 +124,9 @@ class Explore(Controlled):
             return Status("plain", "Not started")
         return Status("now", "No position recorded") if self.is_checked else Status("good", "Explored")
 
+    def reported(self, draft: Any, runs: Sequence[Run]) -> tuple[Any, Status]:
+        return self.counted_answer(draft, runs) or draft, self.status(draft, runs)
+
     def response(self, runs: Sequence[Run], scope: Scope) -> Response:
         recorded = f"<b>Recorded.</b> {self.describe(runs[-1].value, scope)}."
         if runs[-1].result == "right":

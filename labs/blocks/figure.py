@@ -43,11 +43,13 @@ class Figure(Block):
         return {**super().public(scope), **self.display(bench.at(bench.start))}
 
     def display(self, at: Position) -> dict[str, Any]:
-        views = [{"kind": view.kind, "wide": view.wide} for view in self.show]
+        views = [{"kind": view.kind, "template": view.template or view.kind, "wide": view.wide} for view in self.show]
         return {"views": views, "has_verdict": bool(self.verdicts), "frame": self.frame(at)}
 
     def faults(self, scope: Scope) -> Iterator[Problem]:
-        bench = self.bench(scope)
+        return self.faults_across(self.bench(scope))
+
+    def faults_across(self, bench: Bench) -> Iterator[Problem]:
         for setting in bench.to_check():
             where = f" where {bench.describe(setting)}" if setting else ""
             try:

@@ -35,9 +35,12 @@ class OptionsQuestion(Question):
         return value
 
     def facts(self, runs: Sequence[Run], scope: Callable[[], Scope]) -> Facts:
-        return {**super().facts(runs, scope), "label": lambda: plain(self.describe(latest(runs).value, scope()))}
+        return {**super().facts(runs, scope), "label": lambda: plain(self.labels(latest(runs).value, scope()))}
 
     def describe(self, value: Any, scope: Scope) -> str:
+        return self.labels(value, scope)
+
+    def labels(self, value: str | list[str], scope: Scope) -> str:
         return "; ".join(self.options[id].label.html(scope) for id in picked(value))
 
     def replies(self, value: Any, scope: Scope) -> str:

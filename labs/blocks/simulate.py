@@ -9,10 +9,10 @@ from analytics.jobs import trial
 from analytics.jobs.kinds import SIMULATIONS
 from analytics.jobs.spec import Spec
 from labs.bench import Bench, Position
-from labs.blocks.base import Facts, Question, Response, Run, Sample, Status, latest
-from labs.blocks.controlled import Controlled
+from labs.blocks.base import Facts, Run, Sample, latest
+from labs.blocks.revealing import Revealing
 from labs.blocks.verdicts import verdict_for
-from labs.format.nodes import List, Map, Scalar
+from labs.format.nodes import Map, Scalar
 from labs.format.schema import Formula, Name, check_keys
 from labs.formulas.scope import Scope
 from labs.formulas.values import Record, Table, Value, as_value
@@ -21,10 +21,12 @@ from labs.problems import Problem, unknown
 RESULT = "result"
 
 
-class Simulate(Controlled):
+class Simulate(Revealing):
     """A job that the student starts. Its run is written when it finishes, and its views show its `result`."""
 
     kind = "simulate"
+    revealed = RESULT
+    default_title = "Run the simulation"
 
     job: str
     inputs: dict[Name, Formula] = {}
@@ -46,26 +48,16 @@ class Simulate(Controlled):
         return {name: _formula_text(value, fields[name].annotation) for name, value in node.items()}
 
     @model_validator(mode="after")
-    def _sound(self) -> Self:
-        if self.points:
-            raise ValueError("Running a job earns no `points`. Ask a question about its result.")
-        if RESULT in self.controls:
-            raise ValueError(f"`{RESULT}` is the job's result, so a control needs another name.")
+    def _inputs_come_first(self) -> Self:
         for formula in self.inputs.values():
-            if late := formula.names & self._after_result:
+            if late := formula.names & self.following([RESULT]):
                 raise formula.problem(f"An input cannot read `{min(late)}`, which needs the job's result.")
         return self
 
-    def own_names(self) -> set[str]:
-        return {*super().own_names(), RESULT}
-
-    def public(self, scope: Scope) -> dict[str, Any]:
-        public = Question.public(self, scope)
-        return {**public, "title": public["title"] or "Run the simulation", "controls": self.public_controls(scope)}
-
     def spec(self, value: Any, scope: Scope) -> Spec:
         """The job for a setting. An input past the job's limits is the author's fault."""
-        before = {name: formula for name, formula in self.moving_let.items() if name not in self._after_result}
+        late = self.following([RESULT])
+        before = {name: formula for name, formula in self.moving_let.items() if name not in late}
         scope = scope.extend(value, before)
         given = {name: _as_input(formula(scope)) for name, formula in self.inputs.items()}
         try:
@@ -74,10 +66,10 @@ class Simulate(Controlled):
             raise self._fault(error.errors()[0]) from None
 
     def finished(self, value: Any, key: str, output: Callable[[], dict[str, Any]]) -> Run:
-        return Run(self.id, value, json.dumps([key, value], sort_keys=True), "recorded", "", output)
+        return Run(self.id, value, json.dumps([key, value], sort_keys=True), "recorded", "", output=output)
 
     def output(self, run: Run, scope: Scope) -> dict[str, Any]:
-        """The views of a run. It is stale once an earlier answer that fed it has changed."""
+        """A result is stale once an earlier answer that fed it has changed."""
         is_stale = self.spec(run.value, scope).key != job_key_in(run.identity)
         return {**self.display(self._position(run, scope)), "is_stale": is_stale}
 
@@ -111,25 +103,6 @@ class Simulate(Controlled):
         recorded = {name: partial(lambda name: names()[name], name) for name in [*self.controls, *self.let]}
         return {RESULT: lambda: as_value(latest(runs).output()), "recorded": lambda: Record(recorded)}
 
-    def counted_answer(self, draft: Any, runs: Sequence[Run]) -> Any:
-        return runs[-1].value if runs else None
-
-    def status(self, draft: Any, runs: Sequence[Run]) -> Status:
-        return Status("good", "Finished") if runs else Status("plain" if draft is None else "now", "No result yet")
-
-    def response(self, runs: Sequence[Run], scope: Scope) -> Response:
-        return Response("plain", self.describe(runs[-1].value, scope) if self.controls else "")
-
-    def describe(self, value: Any, scope: Scope) -> str:
-        return super().describe(value, scope) or "Ran it"
-
-    @property
-    def _after_result(self) -> set[str]:
-        late = {RESULT}
-        for name, formula in self.let.items():
-            late |= {name} if formula.names & late else set()
-        return late
-
     def _position(self, run: Run, scope: Scope) -> Position:
         """The controls stay as they were run, so the views have nothing to move along."""
         known = scope.extend({**run.value, RESULT: as_value(run.output())}, self.moving_let)
@@ -148,13 +121,10 @@ def job_key_in(identity: str) -> str:
 
 
 def _formula_text(node: Any, annotation: Any) -> Any:
-    """Lets an author write `[0.8, 0.2]` and `low` as they would anywhere else."""
-    if isinstance(node, List) and all(isinstance(item, Scalar) for item in node):
-        text = Scalar(f"[{', '.join(node)}]")
-    elif get_origin(annotation) is Literal and node in get_args(annotation):
-        text = Scalar(repr(str(node)))
-    else:
+    """Lets an author write `low` for `"low"`, as they would anywhere else."""
+    if get_origin(annotation) is not Literal or node not in get_args(annotation):
         return node
+    text = Scalar(repr(str(node)))
     text.line = node.line
     return text
 

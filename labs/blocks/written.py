@@ -35,6 +35,10 @@ class Written(Question):
         return False
 
     @property
+    def is_marked_by_staff(self) -> bool:
+        return True
+
+    @property
     def has_secret_key(self) -> bool:
         return False
 

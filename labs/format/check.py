@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from labs.blocks.base import Block, Question, Sample
 from labs.blocks.gate import Gate
+from labs.format.data import NO_SOURCES, Sources
 from labs.format.document import Document
 from labs.format.parser import collecting, parse
 from labs.format.schema import formulas_in
@@ -15,21 +16,30 @@ from labs.work import Work
 MAX_PLAYS = 12
 
 
-def checked(source: str) -> Document:
-    """Read a lab and run every check on it."""
-    lab, problems = parse(source), list[Problem]()
+def checked(source: str, sources: Sources = NO_SOURCES) -> Document:
+    """Read a lab and run every check on it, for each variant."""
+    lab = parse(source, sources)
+    problems = [*_unreachable_rungs(lab), *_faults(lab)]
     with collecting(problems):
-        front = lab.front
+        for seed in [] if problems else lab.pool:
+            advice = f"This is in variant {seed}, which a condition in `requires` can leave out."
+            if faults := _faults(lab.variant(seed)):
+                raise BrokenLab(Problem(fault.line, f"{fault} {advice}") for fault in faults)
+    if problems:
+        raise BrokenLab(problems)
+    return lab
+
+
+def _faults(lab: Document) -> list[Problem]:
+    problems, front = list[Problem](), lab.front
+    with collecting(problems):
         for text in filter(None, [front.summary, front.prerequisites, front.marked, *front.objectives]):
             text.html(Scope(lab.scope.names))
-    problems.extend(_unreachable_rungs(lab))
     player = Player(lab, problems)
     for turn in range(MAX_PLAYS):
         if turn < player.turns_needed and not problems:
             player.play(turn)
-    if problems:
-        raise BrokenLab(problems)
-    return lab
+    return problems
 
 
 class Player:

@@ -2,21 +2,38 @@
 
 import hashlib
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import islice
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, InstanceOf, field_validator
 
+from analytics.jobs.packing import pack
 from labs.blocks.base import Block, Question
 from labs.blocks.gate import Gate
+from labs.blocks.report import Report
+from labs.format.data import Declared
 from labs.format.nodes import QUOTE_IT, List, Map, Scalar
 from labs.format.schema import Formula, Name, Schema, Text, names_in
 from labs.formulas.scope import Scope
 from labs.problems import Problem
 
 logger = logging.getLogger(__name__)
+
+
+SEED = "seed"
+UNVARIED = 0
+# Seeds tried for each place in the pool.
+CANDIDATES = 50
+
+
+class Variants(Schema):
+    shorthand = "count"
+
+    count: Annotated[int, Field(ge=2, le=200)]
+    requires: Annotated[list[Formula], Field(max_length=20)] = []
 
 
 class FrontMatter(Schema):
@@ -30,6 +47,7 @@ class FrontMatter(Schema):
     submissions: Annotated[int, Field(ge=1, le=1_000)] | None = None
     data: Annotated[dict[Name, InstanceOf[Map]], Field(max_length=10)] = {}
     let: dict[Name, Formula] = {}
+    variants: Variants | None = None
 
     @field_validator("objectives", mode="before")
     @classmethod
@@ -45,14 +63,57 @@ class FrontMatter(Schema):
 class Document:
     source: str
     front: FrontMatter
-    scope: Scope
-    """The tables and the lab's own `let`."""
+    tables: dict[str, Declared]
     blocks: dict[str, Block]
     """In reading order, prose included."""
+    seed: int = UNVARIED
+    _variants: dict[int, "Document"] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def scope(self) -> Scope:
+        """The tables and the lab's own `let`."""
+        tables = {
+            key: t for name, declared in self.tables.items() for key, t in declared.named(name, self.seed).items()
+        }
+        return Scope({SEED: float(self.seed), **tables}).extend({}, self.front.let)
+
+    def variant(self, seed: int) -> "Document":
+        """The same lab on the data of one seed."""
+        if seed != self.seed and seed not in self._variants:
+            self._variants[seed] = replace(self, seed=seed)
+        return self._variants.get(seed, self)
+
+    @cached_property
+    def pool(self) -> list[int]:
+        """The first seeds whose data meet the lab's requirements."""
+        if not (variants := self.front.variants):
+            return []
+        tried = range(UNVARIED + 1, CANDIDATES * variants.count + 1)
+        pool = list(islice((seed for seed in tried if replace(self, seed=seed).unmet is None), variants.count))
+        if len(pool) < variants.count:
+            found = f"Only {len(pool)} of {len(tried):,} seeds meet"
+            raise Problem(variants.line, f"{found} `requires`. Ask for less, or lower `count`.")
+        return pool
+
+    @property
+    def unmet(self) -> Formula | None:
+        """The first requirement that this variant's data fail."""
+        scope, requires = Scope(self.scope.names), self.front.variants.requires if self.front.variants else []
+        return next((formula for formula in requires if not formula.holds(scope)), None)
+
+    @cached_property
+    def downloads(self) -> tuple[str, ...]:
+        return tuple(name for name, declared in self.tables.items() if declared.handling.download)
+
+    @cached_property
+    def supplied(self) -> dict[str, bytes]:
+        """The tables that the text does not hold, packed, by their names in `Sources`."""
+        found = (declared.supplied for declared in self.tables.values())
+        return {name: pack(dict(table.columns)) for name, table in filter(None, found)}
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.source.encode()).hexdigest()
+        return hashlib.sha256(b"".join([self.source.encode(), *self.supplied.values()])).hexdigest()
 
     @cached_property
     def questions(self) -> dict[str, Question]:
@@ -95,6 +156,16 @@ class Document:
         """For each question whose runs open hints, the question that carries the ladder."""
         carriers = [question for question in self.questions.values() if question.hints]
         return {id: question for question in carriers for id in question.counted} | {q.id: q for q in carriers}
+
+    @cached_property
+    def reported(self) -> dict[str, list[Question]]:
+        """For each report, the questions that it lists: by default all those above it."""
+        reported, above = {}, list[str]()
+        for id, block in self.blocks.items():
+            if isinstance(block, Report):
+                reported[id] = [self.questions[other] for other in block.of or above]
+            above += [id] * isinstance(block, Question)
+        return reported
 
     @cached_property
     def max_score(self) -> Decimal:

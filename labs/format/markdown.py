@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from html import escape, unescape
+from html import unescape
 from itertools import pairwise
 from typing import Any
 from xml.etree.ElementTree import tostring
@@ -13,12 +13,19 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
 
+from labs.format import panels
 from labs.problems import Problem
 
 # Markdown replaces every NUL in its input, so one in the output can only be a figure's place.
 PLACEHOLDER = "\0"
 MAX_MATHS = 2_000
+COLOURED = {"python", "py", "r", "sql", "sh", "bash", "json"}
+# A lexer can be slow on long text.
+MAX_COLOURED = 10_000
 MATHML = {
     *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mpadded", "mphantom", "mfrac", "msqrt", "mroot"),
     *("msub", "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd", "menclose"),
@@ -59,10 +66,25 @@ def _mathml(token: Token, line: int) -> str:
     return nh3.clean(tostring(tree, encoding="unicode"), tags=MATHML, attributes={"*": MATHML_ATTRIBUTES})
 
 
+def _listing(token: Token) -> str:
+    language = token.info.strip().lower()
+    is_coloured = language in COLOURED and len(token.content) <= MAX_COLOURED
+    lexer = get_lexer_by_name(language if is_coloured else "text", stripnl=False)
+    return f'<pre tabindex="0"><code>{highlight(token.content, lexer, HtmlFormatter(nowrap=True))}</code></pre>'
+
+
+def _link(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+    """Another site opens beside the lab, and is not told where the student came from."""
+    if str(tokens[index].attrGet("href")).lower().startswith(("http:", "https:")):
+        tokens[index].attrs |= {"target": "_blank", "rel": "noopener noreferrer"}
+    return renderer.renderToken(tokens, index, *rest)
+
+
 def _dialect() -> MarkdownIt:
     dialect = MarkdownIt("js-default", {"typographer": True}).disable("replacements")
     strict = {"allow_labels": False, "allow_space": False, "allow_digits": False, "allow_blank_lines": False}
     dialect.use(dollarmath_plugin, double_inline=True, **strict)
+    dialect.use(panels.panels_plugin)
     dialect.inline.ruler.after("backticks", "figure", _figure_rule)
     rules: dict[str, Any] = dialect.renderer.rules  # type: ignore[attr-defined]
     rules["figure"] = lambda *_: PLACEHOLDER
@@ -71,9 +93,8 @@ def _dialect() -> MarkdownIt:
     # A wide table or listing scrolls by itself, and so must be reachable by keyboard.
     rules["table_open"] = lambda *_: '<div class="scroll" tabindex="0"><table class="data">'
     rules["table_close"] = lambda *_: "</table></div>"
-    rules["fence"] = rules["code_block"] = lambda tokens, index, *_: (
-        f'<pre tabindex="0"><code>{escape(tokens[index].content)}</code></pre>'
-    )
+    rules["fence"] = rules["code_block"] = lambda tokens, index, *_: _listing(tokens[index])
+    dialect.add_render_rule("link_open", _link)
     return dialect
 
 
@@ -96,6 +117,7 @@ def render(tokens: Sequence[Token], first_line: int) -> tuple[list[str], list[tu
     figures, line = [], first_line
     for token in tokens:
         line = first_line + token.map[0] if token.map else line
+        panels.check(token, line)
         _check_figures_show(token.children or [], line)
         for part in token.children or [token]:
             if part.type == "figure":

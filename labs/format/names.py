@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from labs.blocks.base import Block, Question
-from labs.format.document import FrontMatter
+from labs.format.document import SEED, FrontMatter
 from labs.format.schema import formulas_in
 from labs.formulas.compiler import Formula
 from labs.problems import Problem, unknown
@@ -12,7 +12,9 @@ from labs.problems import Problem, unknown
 
 def check(front: FrontMatter, blocks: list[Block]) -> Iterator[Problem]:
     questions = {block.id for block in blocks if isinstance(block, Question)}
-    known, ids = set(front.data), set[str]()
+    known, ids = {SEED, *front.data}, set[str]()
+    if SEED in front.data:
+        yield _taken(front.data[SEED].line, SEED)
     yield from _lets(front.let, known, questions)
     yield from _uses(front, known, questions)
     options = {f"{block.id}.{fact}": ids for block in blocks for fact, ids in block.option_facts().items()}
@@ -26,7 +28,7 @@ def check(front: FrontMatter, blocks: list[Block]) -> Iterator[Problem]:
 
 
 def _block(block: Block, known: set[str], questions: set[str]) -> Iterator[Problem]:
-    for name in block.needs:
+    for name in [*block.needs, *block.listed]:
         if name not in questions & known:
             yield Problem(block.line, _missing("block", name, questions & known, questions))
     for name in block.counted if isinstance(block, Question) else ():

@@ -9,17 +9,16 @@ from markdown_it.token import Token
 
 from courseware.refusals import Invalid
 from courseware.tables import decoding
-from labs.blocks import BLOCKS
+from labs.blocks import BLOCKS, type_of
 from labs.blocks.base import Block
 from labs.blocks.prose import Prose
 from labs.format import names
-from labs.format.data import read_table
+from labs.format.data import NO_SOURCES, Sources, declare
 from labs.format.document import Document, FrontMatter
 from labs.format.markdown import MARKDOWN
 from labs.format.nodes import read_yaml
 from labs.format.schema import build
 from labs.format.text import Text
-from labs.formulas.scope import Scope
 from labs.problems import BrokenLab, Problem, unknown
 
 MAX_BYTES = 1_000_000
@@ -52,7 +51,7 @@ def normalise(source: str) -> str:
     return source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip() + "\n"
 
 
-def parse(source: str) -> Document:
+def parse(source: str, sources: Sources = NO_SOURCES) -> Document:
     problems: list[Problem] = []
     source = normalise(source)
     _check_characters(source)
@@ -62,12 +61,14 @@ def parse(source: str) -> Document:
     blocks = list(_blocks(source[match.end() :], source.count("\n", 0, match.end()) + 1, problems))
     with collecting(problems):
         front = build(FrontMatter, read_yaml(match[2], match[1].count("\n") + 2))
-        tables = {name: read_table(node) for name, node in front.data.items()}
+        tables = {name: declare(name, node, sources) for name, node in front.data.items()}
         if not problems:
             problems.extend(names.check(front, blocks))
         if not problems:
-            scope = Scope(tables).extend({}, front.let)
-            return Document(source, front, scope, {block.id: block for block in blocks})
+            lab = Document(source, front, tables, {block.id: block for block in blocks})
+            if unmet := lab.unmet:
+                raise unmet.problem("The unvaried data must meet this too.")
+            return lab
     raise BrokenLab(problems)
 
 
@@ -104,7 +105,8 @@ def _blocks(body: str, first_line: int, problems: list[Problem]) -> Iterator[Blo
             if _is_block(tokens[0]):
                 if _swallows_a_block(tokens[0]):
                     raise Problem(line, "This block is never closed. End it with a line of ```.")
-                block = build(BLOCKS[tokens[0].info.strip()], read_yaml(tokens[0].content, line + 1))
+                node = read_yaml(tokens[0].content, line + 1)
+                block = build(type_of(tokens[0].info.strip(), node), node)
             else:
                 block = _prose(tokens, first_line, line)
             # An author's id has no hyphen, so this one cannot clash.
@@ -134,7 +136,9 @@ def _prose(tokens: list[Token], first_line: int, line: int) -> Block:
         fence_line, word = first_line + (token.map or [0])[0], token.info.strip()
         indented = token.type == "code_block" and token.content.lstrip().startswith(tuple(f"```{b}" for b in BLOCKS))
         if indented or (token.type == "fence" and word in BLOCKS):
-            raise Problem(fence_line, "A block cannot be indented, or stand inside a list or a quotation.")
+            raise Problem(
+                fence_line, "A block cannot be indented, or stand inside a list, a quotation or an unclosed `:::`."
+            )
         if token.type == "fence" and _swallows_a_block(token):
             raise Problem(fence_line, "This listing is never closed, so it would print the block that follows it.")
         if token.type == "fence" and word.lower() not in LANGUAGES:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, ValidationError, model_validator
 
 from labs.format import text
-from labs.format.nodes import Map, Scalar, line_at
+from labs.format.nodes import List, Map, Scalar, line_at
 from labs.formulas import compiler
 from labs.formulas.display import checked_format
 from labs.problems import BrokenLab, Problem, unknown
@@ -41,8 +41,11 @@ WORDING = {
 }
 
 
-def _from_scalar(make: Callable[[str, int], Any]) -> PlainValidator:
+def _from_scalar(make: Callable[[str, int], Any], *, or_list: bool = False) -> PlainValidator:
     def validate(value: Any) -> Any:
+        if or_list and isinstance(value, List) and all(isinstance(item, Scalar) for item in value):
+            # YAML has read `[1, 2]` before the formula could.
+            return make(f"[{', '.join(repr(str(item)) if item.quoted else item for item in value)}]", value.line)
         if not isinstance(value, Scalar):
             raise ValueError("Expected one value. If it starts with a bracket or holds a colon, put this in quotes.")
         return make(str(value), value.line)
@@ -66,12 +69,12 @@ def _shown(source: str, line: int) -> compiler.Formula | text.Text:
     return text.Text.parse(source, line) if "{" in source else compiler.Formula(source, line)
 
 
-Formula = Annotated[compiler.Formula, _from_scalar(compiler.Formula)]
+Formula = Annotated[compiler.Formula, _from_scalar(compiler.Formula, or_list=True)]
 Text = Annotated[text.Text, _from_scalar(text.Text.parse)]
 # A tone's name, or a formula that gives one.
-ToneFormula = Annotated[compiler.Formula, _from_scalar(_tone)]
+ToneFormula = Annotated[compiler.Formula, _from_scalar(_tone, or_list=True)]
 # A formula or, where it holds a brace, text with figures.
-Shown = Annotated[compiler.Formula | text.Text, _from_scalar(_shown)]
+Shown = Annotated[compiler.Formula | text.Text, _from_scalar(_shown, or_list=True)]
 Name = Annotated[str, AfterValidator(checked_name)]
 OptionId = Annotated[str, Field(min_length=1, max_length=64)]
 Format = Annotated[str, AfterValidator(checked_format)]

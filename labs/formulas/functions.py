@@ -5,13 +5,26 @@ from collections.abc import Callable
 import numpy as np
 
 from analytics import metrics
-from labs.formulas import measures
+from labs.formulas import chance, measures, tables
 from labs.formulas.operators import whole
 from labs.formulas.values import Table, Value, column, condition, is_text, number, numeric, same_length
 
 MAX_STEPS = 100_000
 # These sort their columns, and so are charged more work.
-SORTING = {"bins", "count_by", "max_by", "min_by", "sum_by", "unique", *measures.SORTING}
+SORTING = {
+    "bins",
+    "count_by",
+    "max_by",
+    "min_by",
+    "order",
+    "quantile",
+    "sum_by",
+    "unique",
+    "binomial",
+    "draw",
+    "noise",
+    *measures.SORTING,
+}
 
 
 def _elementwise(operation: Callable[[Value], Value]) -> Callable[[Value], Value]:
@@ -87,8 +100,22 @@ def bins(values: Value, edges: Value) -> Value:
     return np.where(np.isnan(numeric(values)), np.nan, np.searchsorted(cuts, numeric(values)))
 
 
+def quantile(values: Value, share: Value) -> Value:
+    shares = np.asarray(numeric(share))
+    if not ((shares >= 0) & (shares <= 1)).all():
+        raise ValueError("A quantile's share lies between 0 and 1.")
+    return _summary(lambda numbers: np.quantile(numbers, shares))(values)
+
+
+def trapezoid(x: Value, y: Value) -> Value:
+    same_length(column(x), column(y))
+    return np.trapezoid(numeric(y), numeric(x))
+
+
 FUNCTIONS: dict[str, Callable[..., Value]] = {
+    **chance.FUNCTIONS,
     **measures.FUNCTIONS,
+    **tables.FUNCTIONS,
     "abs": _elementwise(np.abs),
     "all": lambda tests: np.all(condition(tests)),
     "any": lambda tests: np.any(condition(tests)),
@@ -96,6 +123,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "argmin": _summary(np.argmin),
     "bins": bins,
     "ceil": _elementwise(np.ceil),
+    "cos": _elementwise(lambda degrees: np.cos(np.radians(degrees))),
     "count": count,
     "count_by": count_by,
     "cumsum": lambda values: np.cumsum(numeric(column(values))),
@@ -110,11 +138,14 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "min": _summary(np.min),
     "min_by": _by_group(np.minimum),
     "minimum": _pairwise(np.minimum),
+    "quantile": quantile,
     "round": rounded,
+    "sin": _elementwise(lambda degrees: np.sin(np.radians(degrees))),
     "sqrt": _elementwise(np.sqrt),
     "steps": steps,
     "sum": lambda values: np.sum(numeric(column(values))),
     "sum_by": _by_group(np.add),
+    "trapezoid": trapezoid,
     "unique": lambda values: np.unique(column(values)),
     "where": where,
 }

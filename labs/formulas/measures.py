@@ -32,6 +32,13 @@ def confusion(labels: Value, scores: Value, threshold: Value, positive: Any = "h
     return metrics.confusion(_numbers(labels), _numbers(scores), number(threshold), positive=positive)
 
 
+def counts(*, tp: Value, fp: Value, fn: Value, tn: Value) -> Value:
+    cells = [whole(cell) for cell in (tp, fp, fn, tn)]
+    if min(cells) < 0:
+        raise ValueError("A count cannot be below 0.")
+    return metrics.Confusion(*cells)
+
+
 def cost(matrix: Value, *, fp: Value, fn: Value) -> Value:
     if not isinstance(matrix, metrics.Confusion):
         raise ValueError(f"cost() reads a confusion matrix, not {kind_of(matrix)}.")
@@ -115,7 +122,7 @@ def _sweep(value: Value) -> metrics.Sweep:
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{
         function.__name__: function
-        for function in (at, brier, calibration, cheapest, confusion, cost, scores, subgroups, sweep)
+        for function in (at, brier, calibration, cheapest, confusion, cost, counts, scores, subgroups, sweep)
     },
     "ideal_scores": lambda labels, positive="high": metrics.ideal_scores(_numbers(labels), positive=positive),
     "majority": lambda labels: metrics.majority(_numbers(labels)),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from analytics.metrics import Confusion, Curve, Sweep
+from analytics.metrics.grouping import name_of
 from labs.problems import unknown
 
 Value = Any
@@ -28,6 +29,8 @@ class NotYet(Exception):
 @dataclass(frozen=True)
 class Table:
     columns: Mapping[str, np.ndarray]
+    sealed: int = 0
+    """How many more rows are under seal."""
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -63,7 +66,7 @@ def _column(cells: np.ndarray) -> np.ndarray:
     if cells.dtype != object:
         return settled(cells)
     # Groups can be named by numbers in one column and by text in the next.
-    return np.array([cell if isinstance(cell, str) else str(cell).removesuffix(".0") for cell in cells], dtype=object)
+    return np.array(list(map(name_of, cells)), dtype=object)
 
 
 def check_field(owner: Value, name: str) -> None:

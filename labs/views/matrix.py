@@ -25,8 +25,8 @@ class Matrix(View):
 
     kind = "matrix"
     shorthand = "of"
-    wide = False
 
+    wide: bool = False
     of: Formula
     title: Text | None = None
     rows: tuple[Text, Text] | None = None

@@ -1,55 +1,75 @@
 from html import escape
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from analytics.metrics import Undefined
 from labs.bench import Position
-from labs.format.schema import Text
+from labs.format.schema import Formula, Text
 from labs.format.text import cells
-from labs.formulas.compiler import Formula
+from labs.formulas import values
 from labs.formulas.scope import Scope
-from labs.formulas.values import Value
 from labs.frames import Frame
 from labs.problems import Problem
-from labs.views.base import Formatted, View, html_of
+from labs.views.base import Formatted, View, by_row, html_of, rows_html
 
-
-class Column(Formatted):
-    def html(self, scope: Scope) -> list[str]:
-        if isinstance(self.value, Formula):
-            return self.value.read(scope, self._cells)
-        return self.value.html_by_row(scope)
-
-    def _cells(self, value: Value) -> list[str]:
-        rows = value.tolist() if isinstance(value, np.ndarray) else [value]
-        return [
-            escape(text)
-            + (f' <small class="reason">{escape(row.reason)}</small>' if isinstance(row, Undefined) else "")
-            for row, text in zip(rows, cells(value, self.format, trim=False), strict=True)
-        ]
+MAX_COLUMNS = 30
 
 
 class Table(View):
     """Columns of equal length. The first one names the rows."""
 
     kind = "table"
+    shorthand = "of"
 
     title: Text | None = None
-    columns: Annotated[dict[Text, Column], Field(min_length=1, max_length=30)]
+    of: Formula | None = None
+    columns: Annotated[dict[Text, Formatted], Field(max_length=MAX_COLUMNS)] = {}
+    highlight: Formula | None = None
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if bool(self.of) == bool(self.columns):
+            raise ValueError("A table has `columns`, or else `of`, which shows all the columns of a table.")
+        return self
 
     def frame(self, at: Position) -> Frame:
-        columns = [column.html(at.scope) for column in self.columns.values()]
+        headings, columns = self._content(at.scope)
         self.charge(at.scope, sum(map(len, columns)))
         if len(lengths := sorted({len(column) for column in columns})) > 1:
             raise Problem(self.line, f"The table's columns differ in length: {lengths[0]} and {lengths[-1]} rows.")
-        rows = (
-            f'<tr><th scope="row">{first}</th>' + "".join(f"<td>{cell}</td>" for cell in rest) + "</tr>"
-            for first, *rest in zip(*columns, strict=True)
-        )
+        [picked] = by_row(self.line, lengths[0], self.highlight.read(at.scope, _picked) if self.highlight else [False])
+        attributes = self.cell_attributes(at, lengths[0]) or [[""] * lengths[0]] * (len(columns) - 1)
+        rest = [
+            [f"<td{a}>{cell}</td>" for a, cell in zip(*pair, strict=True)]
+            for pair in zip(attributes, columns[1:], strict=True)
+        ]
+        opening = ['<tr aria-current="true">' if is_picked else "<tr>" for is_picked in picked]
+        first = [f'<th scope="row">{cell}</th>' for cell in columns[0]]
         return {
             "title": html_of(self.title, at.scope),
-            "headings": [heading.html(at.scope) for heading in self.columns],
-            "body": "".join(rows),
+            "head": "".join(f'<th scope="col">{heading}</th>' for heading in headings),
+            "body": "".join("".join(row) + "</tr>" for row in zip(opening, first, *rest, strict=True)),
+            "style": "",
         }
+
+    def cell_attributes(self, at: Position, rows: int) -> list[list[str]]:
+        """For each column after the first, HTML attributes for each cell."""
+        return []
+
+    def _content(self, scope: Scope) -> tuple[list[str], list[list[str]]]:
+        if self.of:
+            return self.of.read(scope, _whole_table)
+        columns = [rows_html(column.value, scope, column.format) for column in self.columns.values()]
+        return [heading.html(scope) for heading in self.columns], columns
+
+
+def _whole_table(table: values.Value) -> tuple[list[str], list[list[str]]]:
+    if not isinstance(table, values.Table) or len(table.columns) > MAX_COLUMNS:
+        raise ValueError(f"Expected a table of at most {MAX_COLUMNS} columns.")
+    columns = [list(map(escape, cells(column, "", trim=True))) for column in table.columns.values()]
+    return list(map(escape, table.columns)), columns
+
+
+def _picked(value: values.Value) -> list[bool]:
+    return np.atleast_1d(values.condition(value)).tolist()

@@ -46,9 +46,9 @@ def test_an_uploaded_file_is_read_in_any_common_encoding_and_names_the_lab(desk,
 def test_a_lab_is_checked_outside_any_transaction_so_that_saves_go_on(desk, monkeypatch):
     outer, depths = len(connection.atomic_blocks), []
 
-    def spy(source):
+    def spy(*given):
         depths.append(len(connection.atomic_blocks))
-        return checked(source)
+        return checked(*given)
 
     monkeypatch.setattr("labs.admin.lab_forms.checked", spy)
     desk.open(Lab, "add").save(slug="typed", source=SOURCE)

@@ -158,6 +158,8 @@ ACCOUNTS = [
 PAGES = [
     Rule("course", COURSE, {"GET": page(SEATED)}),
     Rule("lab", LAB, {"GET": page(SEATED)}),
+    Rule("table-file", LAB + "data/parcels.csv", {"GET": page(SEATED)}),
+    Rule("card-file", LAB + "cards/card/", {"GET": page(SEATED)}),
     Rule("restart-trial", LAB + "restart/", {"POST": page(SEATED & STAFF, DONE)}),
     Rule("release", LAB + "release/", {"POST": page(STAFF, DONE)}),
     Rule("gradebook", COURSE + "gradebook/", {"GET": page(STAFF)}),
@@ -213,6 +215,12 @@ def _either(answers):
 
 ADMIN = [
     Rule("admin:index", "/admin/", _either(admin(IN_ADMIN))),
+    Rule(
+        "admin:labs_lab_library",
+        "/admin/labs/lab/library/",
+        {"GET": admin(IN_ADMIN), "POST": admin(TEACHING, DONE, other_instructor=FORM_ERROR)},
+        {"course": "{course}", "labs": "rare-events"},
+    ),
     Rule("admin:jsi18n", "/admin/jsi18n/", {"GET": admin(IN_ADMIN)}),
     Rule("admin:login", "/admin/login/", _either(to(EVERYONE, SIGN_IN)), {"username": "ta", "password": PASSWORD}),
     Rule("admin:logout", "/admin/logout/", _either(admin(IN_ADMIN, Answer(302, True, "/accounts/logout/")))),

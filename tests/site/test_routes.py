@@ -23,6 +23,7 @@ TITLE = "Course ml"
 # The lab's title, a classmate's name, their answer, why they are locked out, and words from the lab and its hint.
 SECRETS = ("Lab private", "Student-Private", "Answer private", "Reason private", "A scanner scores", "is dearer")
 SIMULATION = "```simulate\nid: boot\njob: bootstrap_mean\ninputs: {values: [1, 2]}\nverdicts: [{say: Done.}]\n```"
+CARD = "\n```modelcard\nid: card\ntitle: Card\nitems: {a: {title: A, say: B, closes: [C]}}\n```"
 
 
 def test_every_route_answers_every_role_by_its_rule(db):
@@ -62,7 +63,7 @@ def routes_in(resolver, prefix="", namespace=""):
 def set_up():
     """Two courses in use. Returns each person's cookie, and the rows that the rules name."""
     room, other = Classroom("ml"), Classroom("other")
-    classmate = fill(room, "private", FIRST_LAB.read_text() + SIMULATION)
+    classmate = fill(room, "private", FIRST_LAB.read_text() + SIMULATION + CARD)
     lab = classmate.lab
     # The same slug, so that a look-up which forgets the course finds a lab.
     other.publish(slug=lab.slug)

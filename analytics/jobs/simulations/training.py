@@ -80,7 +80,15 @@ class CrossValidate(Learning):
         return self
 
     def compute(self, context: Context) -> dict[str, Any]:
-        found = metrics.cross_validate(**dict(self), progress=context.progress)
+        found = metrics.cross_validate(
+            self.features,
+            self.labels,
+            c_values=self.c_values,
+            folds=self.folds,
+            seed=self.seed,
+            stratified=self.stratified,
+            progress=context.progress,
+        )
         places, folds = np.indices(found.auc.shape).reshape(2, -1)
         each = {"c": self.c_values[places], "fold": folds + 1, "auc": found.auc.ravel()}
         return {"c": self.c_values, "mean": found.mean, "spread": found.spread, "folds": each}

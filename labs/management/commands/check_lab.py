@@ -7,6 +7,7 @@ from django.core.management import BaseCommand
 from courseware.refusals import Invalid
 from courseware.templatetags.look import points
 from labs.format.check import checked
+from labs.format.data import Sources
 from labs.format.parser import read_file
 from labs.problems import BrokenLab
 
@@ -22,8 +23,9 @@ class Command(BaseCommand):
         faults = []
         for path in files:
             try:
-                lab = checked(read_file(path))
-                self.stdout.write(f"{path}: ok. {lab.front.title}, out of {points(lab.max_score)}.")
+                lab = checked(read_file(path), Sources(folder=path.parent))
+                variants = f", in {len(lab.pool)} variants" if lab.pool else ""
+                self.stdout.write(f"{path}: ok. {lab.front.title}, out of {points(lab.max_score)}{variants}.")
             except Invalid as fault:
                 faults.append(fault.report(path) if isinstance(fault, BrokenLab) else str(fault))
         if faults:

@@ -41,6 +41,14 @@ export function cancelJob(button) {
   act(button, async () => (await untilAnswered("DELETE", `jobs/?block=${button.dataset.cancel}`)).body.detail);
 }
 
+/** The file is made from what is saved. @param {HTMLButtonElement} button */
+export function download(button) {
+  act(button, async () => {
+    if (changes.length && state.open) return "An answer is not saved, so the file would be out of date. Settle it first.";
+    Object.assign(document.createElement("a"), { href: button.dataset.download, download: "" }).click();
+  });
+}
+
 /** @param {HTMLButtonElement} button */
 export function handIn(button) {
   act(button, async () => {

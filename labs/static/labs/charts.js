@@ -21,6 +21,18 @@ matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
   for (const element of document.querySelectorAll(".chart")) chartOf(element).recolour();
 });
 
+// Paper has no scrolling, so every chart is drawn for it.
+addEventListener("beforeprint", () => {
+  if (window.Plotly) for (const element of document.querySelectorAll(".chart")) chartOf(element).draw();
+});
+
+/** A copy of a trace or a layout with the parts that a frame changes. */
+function merged(still, moving = {}) {
+  const isObject = value => value?.constructor === Object;
+  const parts = Object.entries(moving).map(([key, part]) => [key, isObject(part) ? merged(still?.[key], part) : part]);
+  return { ...structuredClone(still), ...Object.fromEntries(parts) };
+}
+
 function loadPlotly() {
   loading ??= new Promise(resolve => {
     const script = Object.assign(document.createElement("script"), { onload: resolve });
@@ -44,7 +56,7 @@ class Chart {
   /** @param {string} figure @param {string} marks @param {(axis: number, place: number) => boolean} wasVisited */
   show(figure, marks, wasVisited) {
     if (figure !== this.source) this.figure = null;
-    Object.assign(this, { source: figure, marks: JSON.parse(marks), wasVisited, isStale: true });
+    Object.assign(this, { source: figure, marksSource: marks, marks: JSON.parse(marks), wasVisited, isStale: true });
     this.schedule();
   }
 
@@ -67,13 +79,17 @@ class Chart {
     });
   }
 
-  parsed() {
+  /** JSON from the server, with its colours and fonts looked up. */
+  resolved(json) {
     const style = getComputedStyle(this.element);
-    const resolve = (_, value) => {
+    return JSON.parse(json, (_, value) => {
       const token = typeof value === "string" && value.match(/^var\((--[\w-]+)\)$/);
       return token ? style.getPropertyValue(token[1]).trim() : value;
-    };
-    return (this.figure ??= JSON.parse(this.source, resolve));
+    });
+  }
+
+  parsed() {
+    return (this.figure ??= this.resolved(this.source));
   }
 
   /** The series, less the points that the student has yet to visit. */
@@ -85,28 +101,38 @@ class Chart {
   }
 
   draw() {
+    this.isStale = false;
+    if (this.marks.points) return this.drawCurve();
+    const [still, moving] = [this.parsed(), this.resolved(this.marksSource)];
+    const data = still.data.map((trace, n) => (moving.data[n] ? merged(trace, moving.data[n]) : trace));
+    Plotly.react(this.element, data, merged(still.layout, moving.layout), CONFIG);
+  }
+
+  drawCurve() {
     const { data, layout } = this.parsed();
     const points = this.marks.points;
     const x = points[0]?.[0] ?? null;
-    const across = (x - layout.xaxis.range[0]) / (layout.xaxis.range[1] - layout.xaxis.range[0]);
+    // On a logarithmic axis, Plotly places labels by their exponents.
+    const place = layout.xaxis.type === "log" ? Math.log10(x) : x;
+    const across = (place - layout.xaxis.range[0]) / (layout.xaxis.range[1] - layout.xaxis.range[0]);
     const xanchor = across < 0.2 ? "left" : across > 0.8 ? "right" : "center";
     const move = (items, to) => items?.map(item => (item.name === MARK ? { ...item, ...to, visible: x !== null } : item));
     const markers = data.filter(trace => trace.meta === MARK);
-    this.isStale = false;
     Plotly.react(
       this.element,
       [...this.lines(), ...markers.map(trace => ({ ...trace, x: points.map(p => p[0]), y: points.map(p => p[1]) }))],
       {
         ...layout,
         shapes: move(layout.shapes, { x0: x, x1: x }),
-        annotations: move(layout.annotations, { x, xanchor, text: this.marks.label }),
+        annotations: move(layout.annotations, { x: place, xanchor, text: this.marks.label }),
       },
       CONFIG,
     );
   }
 
+  /** Other charts' tables come from the server. A curve's would repeat its points, and give away unvisited ones. */
   tabulate() {
-    if (!this.details.open) return;
+    if (!this.details.open || !this.marks.points) return;
     const number = value => value.toLocaleString("en-GB", { maximumSignificantDigits: 8 });
     const isMarked = (x, y) => this.marks.points.some(point => point[0] === x && point[1] === y);
     const row = (x, y) =>

@@ -1,5 +1,6 @@
 // Reads and writes each kind of question's inputs.
 import { Bench } from "./bench.js";
+import { card } from "./card.js";
 import { Controls } from "./controls.js";
 
 /**
@@ -11,7 +12,10 @@ import { Controls } from "./controls.js";
  * @property {(value: any) => string} describe A value in the student's words.
  */
 
-/** @param {HTMLFormElement} form @returns {Field} */
+// A paste can bring characters that no database takes as text.
+const textOf = input => input.value.replace(/[\0\p{Surrogate}]/gu, "\ufffd");
+
+/** @param {HTMLElement} form @returns {Field} */
 function options(form) {
   const inputs = [...form.querySelectorAll("input")];
   const among = value => inputs.filter(input => [value].flat().includes(input.value));
@@ -28,10 +32,8 @@ function options(form) {
 }
 
 /** @param {HTMLFormElement} form @returns {Field} */
-function typed(form) {
-  const input = form.elements.answer;
-  // A paste can bring characters that no database takes as text.
-  const read = () => input.value.replace(/[\0\p{Surrogate}]/gu, "\ufffd");
+function typed(form, input = form.elements.answer) {
+  const read = () => textOf(input);
   return {
     event: "input",
     read,
@@ -45,13 +47,45 @@ function typed(form) {
   };
 }
 
+/** @param {HTMLFormElement} form @returns {Field} */
+function reasoned(form) {
+  const [option, why] = [options(form), typed(form, form.elements.why)];
+  return {
+    event: "input",
+    read: () => ({ option: option.read(), why: why.read() }),
+    write: value => (option.write(value?.option ?? null), why.write(value?.why ?? null)),
+    allow: editable => (option.allow(editable), why.allow(editable)),
+    describe: value => `${option.describe(value?.option)}\n${value?.why ?? ""}`.trim(),
+  };
+}
+
+/** @param {HTMLFormElement} form @returns {Field} */
+function grid(form) {
+  const rows = [...form.querySelectorAll("[role=radiogroup]")].map(row => ({
+    id: row.querySelector("input").dataset.row,
+    name: row.firstElementChild.textContent,
+    ...options(row),
+  }));
+  return {
+    event: "change",
+    read: () => Object.fromEntries(rows.map(row => [row.id, row.read()]).filter(([, option]) => option !== null)),
+    write: value => rows.forEach(row => row.write(value?.[row.id] ?? null)),
+    allow: editable => rows.forEach(row => row.allow(editable)),
+    describe: value => rows.map(row => `${row.name}: ${row.describe(value?.[row.id])}`).join("\n"),
+  };
+}
+
 const KINDS = {
   predict: options,
   choice: options,
+  grid,
+  reasoned,
+  modelcard: form => card(form, textOf),
   number: typed,
   text: typed,
   explore: form => new Bench(form),
   simulate: form => new Controls(form),
+  sealed: form => new Controls(form),
 };
 const fields = new WeakMap();
 

@@ -1,11 +1,12 @@
 // The lab page: connects the student's events to the modules that handle them.
-import { askForHint, cancelJob, handIn, run, underWay } from "./actions.js";
+import { askForHint, cancelJob, download, handIn, run, underWay } from "./actions.js";
 import { fieldOf } from "./fields.js";
 import { jobs } from "./jobs.js";
 import { connection, retryNow } from "./network.js";
 import { say, showStatus } from "./notices.js";
 import { changes, storage } from "./outbox.js";
 import { checkPulse, isEditable, paint, refreshSoon } from "./page.js";
+import "./paper.js";
 import { edit, flush, saving, sendOnLeaving } from "./saving.js";
 
 const PULSE = 10_000;
@@ -30,6 +31,8 @@ main.addEventListener("submit", event => {
 main.addEventListener("click", ({ target }) => {
   if (target.dataset.hint) askForHint(target);
   if (target.dataset.cancel) cancelJob(target);
+  if (target.dataset.download) download(target);
+  if ("print" in target.dataset) print();
   if (target.id === "submit") handIn(target);
 });
 

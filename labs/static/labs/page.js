@@ -21,7 +21,7 @@ export function paint() {
     field.write(answerFor(question));
     field.allow(editable);
     form.toggleAttribute("data-final", state.final.includes(question));
-    for (const button of form.querySelectorAll("button:not([data-cancel])")) button.disabled = !editable;
+    for (const button of form.querySelectorAll("button:not([type=button])")) button.disabled = !editable;
     // Feedback is about one answer, so it shows only while the field holds that answer.
     const feedback = section.querySelector(".response [data-for]");
     const applies = feedback && same(JSON.parse(feedback.dataset.for), field.read());

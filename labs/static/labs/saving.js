@@ -87,7 +87,8 @@ function settle({ changes, body: sent }, { status, body }) {
   announce("change");
   // The outline and the hand-in list say which questions are answered, and whether the work is still as handed in.
   const isNews = Object.keys(state.answers).some(block => isBlank(before[block]) !== isBlank(state.answers[block]));
-  if (status !== 200 || isNews || state.submitted) announce("outdated");
+  const isReported = changes.some(change => state.reported.includes(change.block));
+  if (status !== 200 || isNews || isReported || state.submitted) announce("outdated");
 }
 
 function meet(change, { conflicts, revision }) {

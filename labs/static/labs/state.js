@@ -14,6 +14,7 @@ export { same } from "./same.js";
  * @property {boolean} submitted Whether the work is handed in and unchanged since.
  * @property {string[]} final The questions that take no more answers.
  * @property {Record<string, object>} jobs By block, each job that has not become a run. See jobs.js.
+ * @property {string[]} reported The questions whose answers a report on the page shows.
  * @property {Record<string, object[]>} recorded The recorded settings of each explore block.
  */
 

@@ -28,6 +28,32 @@ EXAMPLES = {
     "goal": ("explore", EXPLORE + "goal: {when: t == KEY, say: Go}\npoints: 1", "23", "right wrong"),
     "free": ("explore", EXPLORE + "let: {unseen: KEY}", "23", "recorded"),
     "job": ("simulate", EXPLORE + "job: bootstrap_mean\ninputs: {values: '[t, KEY]'}", "23", "recorded"),
+    "grid": (
+        "choice",
+        "options: {a: A, b: B}\nrows: {x: {label: X, key: KEY, say: SECRET}, y: {label: Y, key: a}}",
+        "ab",
+        "right wrong unreadable",
+    ),
+    "grid quiz": (
+        "choice",
+        "options: {a: A, b: B}\nrows: [x, y]\nkey: {formula: '\"KEY\"'}\npoints: 1",
+        "ab",
+        "recorded unreadable",
+    ),
+    "reasoned": ("choice", OPTIONS + "reasoning: Why?\nkey: KEY", "ab", "right wrong unreadable"),
+    "reasoned, marked": (
+        "choice",
+        OPTIONS + "reasoning: Why?\nexplain: SECRET KEY\npoints: 1",
+        "12",
+        "recorded unreadable",
+    ),
+    "look": ("sealed", EXPLORE + "table: d\nlet: {found: sum(sealed.x) + KEY}", "23", "recorded"),
+    "card": (
+        "modelcard",
+        "title: T\nlet: {unseen: KEY}\nitems: {x: {title: X, write: W, closes: [Q]}}\npoints: 1",
+        "23",
+        "recorded unreadable",
+    ),
     "text": ("text", "let: {unseen: KEY}\npoints: 1", "23", "recorded unreadable"),
 }
 each_example = pytest.mark.parametrize("name", EXAMPLES)
@@ -35,7 +61,7 @@ each_example = pytest.mark.parametrize("name", EXAMPLES)
 
 def opened(name, which=0):
     kind, settings, keys, _ = EXAMPLES[name]
-    work = start(block(kind, COMMON + settings.replace("KEY", keys[which])))
+    work = start(block(kind, COMMON + settings.replace("KEY", keys[which])), "data: {d: {x: [1, 2], seal: 0.5}}")
     question = work.lab.questions["q"]
     return work, question, work.scope(question)
 
@@ -70,8 +96,8 @@ def test_the_best_sample_finishes_the_question(name):
     assert question.describe(run.value, scope)
     assert question.response([run], Work(work.lab, runs=[run]).scope(question)).tone != "bad"
     if question.points:
-        assert question.earns(None, [], scope) is False
-        assert question.earns(run.value, [run], scope) is not False
+        assert question.earns(None, [], scope) == 0
+        assert question.earns(run.value, [run], scope) in (1, None)
 
 
 @each_example

@@ -42,7 +42,7 @@ def mutated(source, draw):
 def test_a_damaged_lab_loads_or_is_refused_by_a_line(path):
     refused = 0
     for seed in range(ROUNDS):
-        draw, source = random.Random(seed), path.read_text()
+        draw, source = random.Random(seed), path.read_text().replace("count: 30", "count: 2")
         for _ in range(draw.choice([1, 1, 2])):
             source = mutated(source, draw)
         try:

@@ -1,7 +1,9 @@
 import json
+import re
 
 import pytest
 
+from labs.format.text import plain
 from labs.formulas import scope
 from labs.problems import BrokenLab
 from tests.labs.format.authoring import block, frames_seen, public, start
@@ -43,7 +45,7 @@ def test_a_tiles_tone_is_a_word_or_a_formula():
 
 def test_a_table_has_a_row_for_each_row_of_its_columns():
     table = shown("table: {columns: {Name: 'd.name[:2]', Score: 'd.s[:2]', Share: '{d.s[:2]:.0%} of {count(d)}'}}")
-    assert table["headings"] == ["Name", "Score", "Share"]
+    assert table["head"] == '<th scope="col">Name</th><th scope="col">Score</th><th scope="col">Share</th>'
     assert table["body"] == (
         '<tr><th scope="row">A</th><td>0.900</td><td>90% of 4</td></tr>'
         '<tr><th scope="row">B</th><td>0.800</td><td>80% of 4</td></tr>'
@@ -110,4 +112,39 @@ def test_an_undefined_cell_says_why():
 
 def test_only_a_series_that_asks_for_dots_has_them():
     curve = shown("curve: {series: {A: {x: d.s, y: d.y, dots: true}, B: {x: d.s, y: d.s}}}")
-    assert [trace["mode"] for trace in strict(curve["figure"])["data"]] == ["lines+markers", "lines"]
+    assert [trace["mode"] for trace in strict(curve["figure"])["data"]] == ["markers", "lines"]
+
+
+def in_words(view):
+    return [
+        plain(cell) for cell in re.findall(r"<t[hd][^>]*>(.*?)</t[hd]>", shown(view)["table"].partition("<tbody>")[2])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("view", "cells"),
+    [
+        ("bars: {names: 'd.name[:2]', values: 'd.s[:2]', format: .0%}", ["A", "90%", "B", "80%"]),
+        ("histogram: {of: d.s, edges: [0, 0.8, 0.9]}", ["0 to 0.8", "2", "0.8 to 0.9", "2"]),
+        ("box: {series: {S: [1, 2, 3, 4, 100]}}", ["S", "1", "2", "3", "4", "100"]),
+        ('intervals: {names: ["N"], estimate: 2, low: 1, high: 1 / 0}', ["N", "2", "1", "undefined"]),
+        ("arrows: {x_range: [0, 4], y_range: [0, 4], arrows: {A: [1, 2]}}", ["A", "(0, 0)", "(1, 2)"]),
+    ],
+)
+def test_a_chart_says_the_same_in_a_table(view, cells):
+    assert in_words(view) == cells
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        "bars: {names: TEXT, values: 1}",
+        "intervals: {names: TEXT, estimate: 1, low: 0, high: 2}",
+        "cards: {title: TEXT, values: {V: TEXT}}",
+        "heatmap: {columns: {A: TEXT, B: 1}}",
+        "table: table(a=TEXT)",
+    ],
+)
+def test_text_in_the_data_stays_text(view):
+    drawn = json.dumps(shown(view.replace("TEXT", '["<img src=x>"]')))
+    assert ("<img" in drawn, "&lt;img" in drawn) == (False, True)

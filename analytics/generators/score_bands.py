@@ -1,28 +1,26 @@
-"""Tables made from a short description, so that a lab needs no data file beside it."""
-
 from typing import Annotated, Self
 
 import numpy as np
+from numpy.random import RandomState
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
+
+from analytics.generators.base import Generator
 
 Score = Annotated[float, Field(ge=-1e9, le=1e9)]
 
 
-class Generator(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    def columns(self) -> dict[str, NDArray]:
-        raise NotImplementedError
-
-
 class ScoreBands(Generator):
-    """Bands of equal size. Within each, scores rise in even steps and the positives are spread evenly."""
+    """Bands of equal size. Within each, scores rise in even steps and the positives are spread evenly.
+
+    With `vary`, each variant draws its labels at random, at each band's rate.
+    """
 
     size: Annotated[int, Field(ge=1, le=10_000)]
     upper: Annotated[list[Score], Field(min_length=1, max_length=100)]
     positives: list[Annotated[int, Field(ge=0)]]
     lower: Score = 0
+    vary: bool = False
     band: str = "band"
     score: str = "score"
     label: str = "label"
@@ -39,16 +37,20 @@ class ScoreBands(Generator):
             raise ValueError("`band`, `score` and `label` must be three different names.")
         return self
 
-    def columns(self) -> dict[str, NDArray]:
+    @property
+    def varies(self) -> bool:
+        return self.vary
+
+    def columns(self, variant: int = 0) -> dict[str, NDArray]:
         edges, place = np.array([self.lower, *self.upper]), np.arange(self.size + 1)
         scores = edges[:-1, None] + np.diff(edges)[:, None] * place[1:] / self.size
         positives_so_far = np.array(self.positives)[:, None] * place // self.size
+        labels = np.diff(positives_so_far)
+        if self.vary and variant:
+            labels = RandomState(variant).random_sample(labels.shape) < labels.mean(axis=1, keepdims=True)
         return {
             self.band: np.repeat(np.arange(1.0, len(edges)), self.size),
             # Rounded, so that a score which should equal a threshold does.
             self.score: scores.round(10).ravel(),
-            self.label: np.diff(positives_so_far).ravel().astype(np.float64),
+            self.label: labels.ravel().astype(np.float64),
         }
-
-
-GENERATORS: dict[str, type[Generator]] = {"score_bands": ScoreBands}

@@ -1,0 +1,42 @@
+"""The labs that come with Baserate, in labs/library/. `order.txt` lists them as a course would take them."""
+
+from collections.abc import Collection
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+from django.db import transaction
+
+from courseware.models import Course
+from courseware.refusals import Conflict
+from courseware.roles import Actor
+from labs.format.data import Sources
+from labs.format.document import Document
+from labs.format.parser import parse, read_file
+from labs.models import Lab
+from labs.versions import publish_checked, take_turn
+
+FOLDER = Path(__file__).with_name("library")
+
+
+@cache
+def labs() -> dict[str, Document]:
+    """By slug. The tests run every check on them, so nobody waits for that here."""
+    slugs = (FOLDER / "order.txt").read_text().split()
+    return {slug: parse(read_file(FOLDER / f"{slug}.md"), Sources(folder=FOLDER)) for slug in slugs}
+
+
+def add_labs(*, actor: Actor, course: Course, slugs: Collection[str], now: datetime) -> list[Lab]:
+    """Add them all, or none."""
+    chosen = {slug: document for slug, document in labs().items() if slug in slugs}
+    # Vetting a pool takes a moment, which must not hold up saves.
+    for document in chosen.values():
+        document.pool  # noqa: B018
+    with transaction.atomic():
+        take_turn(course)
+        if taken := course.labs.filter(slug__in=chosen).first():
+            raise Conflict(f"This course already has “{taken}”. Nothing was added.")
+        return [
+            publish_checked(actor=actor, course=course, slug=slug, document=document, now=now)[0]
+            for slug, document in chosen.items()
+        ]
