@@ -63,7 +63,7 @@ def span(values: Sequence[float], margin: float) -> list[float]:
 
 def level_lines(lines: Lines) -> dict[str, list[dict[str, Any]]]:
     """Named horizontal lines, as parts of a layout."""
-    place = {"xref": "paper", "x": 1, "xanchor": "right", "yanchor": "bottom"}
+    place = {"xref": "paper", "x": 1, "xanchor": "right", "yanchor": "bottom", "bgcolor": "var(--surface)"}
     return {
         "shapes": [_rule(xref="paper", x0=0, x1=1, y0=y, y1=y) for _, y in lines],
         "annotations": [_label(name, y=y, **place) for name, y in lines],

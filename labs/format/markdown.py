@@ -32,7 +32,7 @@ MATHML = {
 }
 MATHML_ATTRIBUTES = {
     *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent", "linethickness"),
-    *("width", "lspace", "rspace", "minsize", "maxsize", "columnalign", "movablelimits", "notation"),
+    *("width", "lspace", "rspace", "minsize", "maxsize", "columnalign", "movablelimits", "notation", "tabindex"),
 }
 
 
@@ -63,6 +63,9 @@ def _mathml(token: Token, line: int) -> str:
         element.text = unescape(element.text or "")
         if element.tag != "mtext" and re.fullmatch(r"\\[A-Za-z]+", element.text):
             raise Problem(line, f"Unknown maths command `{element.text}`.")
+    if token.type != "math_inline":
+        # A long one scrolls, which a keyboard must be able to do.
+        tree.set("tabindex", "0")
     return nh3.clean(tostring(tree, encoding="unicode"), tags=MATHML, attributes={"*": MATHML_ATTRIBUTES})
 
 

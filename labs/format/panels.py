@@ -3,6 +3,7 @@
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.container import container_plugin
@@ -20,7 +21,7 @@ OPENS, CLOSES = "container_panel_open", "container_panel_close"
 
 
 def panels_plugin(dialect: MarkdownIt) -> None:
-    dialect.use(container_plugin, "panel", validate=lambda *_: True)
+    dialect.use(container_plugin, "panel", validate=lambda *_: True, render=RendererHTML.renderToken)
     dialect.core.ruler.after("block", "panel_titles", _add_titles)
 
 

@@ -43,7 +43,7 @@ class Plane(Chart):
         ]
         rows = [[name, *map(_point, pair)] for name, pair in zip(names, ends, strict=True)]
         drawing = Drawing(figure, [planes.arrow(*pair) for pair in ends])
-        return self.chart(scope, drawing, ["What", "From", "To"], [*rows, *_extremes(surface)])
+        return self.chart(scope, drawing, ["What", "From", "To"], [*rows, *_extremes(surface)], tall=340)
 
 
 class Arrows(Plane):

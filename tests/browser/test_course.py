@@ -81,3 +81,20 @@ def test_a_student_finishes_the_lab_with_full_marks(browsing, site, slug):
     by_staff = sum(question.points for question in work.lab.questions.values() if question.is_marked_by_staff)
     assert score(work).total + by_staff == work.lab.max_score
     expect(page.locator("#score")).to_have_text(re.compile(f"^{score(work).total:.0f} out of {work.lab.max_score:.0f}"))
+
+
+def test_a_student_downloads_their_card_and_prints_their_words(browsing, site):
+    course = site.course(shipped.FOLDER / "model-card.md")
+    tab = browsing.sign_in(site.enroll(course)).open(course, "model-card")
+    page, work = tab.page, finished("model-card")
+    for id in ("call", "groups", "boot"):
+        answer(tab, work.lab.questions[id], work.answers[id])
+    page.get_by_label("Overall figure and baseline").check()
+    page.get_by_label("Where not to use it").fill("Never in <b>tier 4</b>.")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download it").click()
+    card = download.value.path().read_text()
+    assert ("0.7778" in card, "Never in &lt;b&gt;tier 4" in card, "Input fields" in card) == (True, True, False)
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".printed").filter(has_text="Never in <b>tier 4</b>.")).to_be_visible()
