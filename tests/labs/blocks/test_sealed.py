@@ -10,8 +10,17 @@ from tests.files import lab_text
 from tests.labs.format.authoring import HERE, assert_one_fault, block
 
 # At seed 0, scikit-learn holds out the third and the ninth of ten rows.
-DATA = "data:\n  t:\n    x: [1, 2, 777001, 4, 5, 6, 7, 8, 777003, 10]\n    note: [=a, b, c, d, e, f, g, h, i, j]\n    seal: 0.2"
-LOOK = "id: look\ntable: t\nlooks: 2\ncontrols: {k: {label: K, steps: [0, 1, 2]}}\nlet: {total: sum(sealed.x) + k, rows: sealed.x}\n"
+DATA = """data:
+  t:
+    x: [1, 2, 777001, 4, 5, 6, 7, 8, 777003, 10]
+    note: [=a, b, c, d, e, f, g, h, i, j]
+    seal: 0.2"""
+LOOK = """id: look
+table: t
+looks: 2
+controls: {k: {label: K, steps: [0, 1, 2]}}
+let: {total: sum(sealed.x) + k, rows: sealed.x}
+"""
 LAB = lab_text(block("sealed", LOOK + "show: [{tiles: {Total: total}}]") + "You saw {look.recorded.total}.", DATA)
 
 
