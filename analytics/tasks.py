@@ -1,4 +1,4 @@
-"""The one Celery task, and the watch that each worker keeps on the job table."""
+"""The one Celery task, and the watch that each worker keeps on the job table and on the clock."""
 
 import logging
 import time
@@ -12,12 +12,14 @@ from django.utils import timezone
 
 from analytics.jobs import leases, waking, working
 from courseware.project.celery import app
+from courseware.signals import clock
 
 logger = logging.getLogger(__name__)
 
 # Set while a message from the watch has not been taken, so that a busy worker is not sent hundreds.
 _is_woken = Event()
 RESEND_AFTER = 10
+TICK = 5
 
 
 @app.task(name=waking.TASK)
@@ -29,6 +31,16 @@ def work() -> None:
 @worker_ready.connect
 def start_watching(**signal: Any) -> None:
     Thread(target=_watch, daemon=True, name="watch-jobs").start()
+    Thread(target=_keep_time, daemon=True, name="clock").start()
+
+
+def _keep_time() -> None:
+    """Whatever is due by the clock reads the database, so a tick that was missed is made good by the next."""
+    while True:
+        # Django logs each receiver's error.
+        if any(isinstance(outcome, Exception) for _, outcome in clock.send_robust(None, now=timezone.now())):
+            connection.close()
+        time.sleep(TICK)
 
 
 def _watch() -> None:

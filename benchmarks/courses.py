@@ -64,4 +64,4 @@ def fill(labs: list[Lab], students: int) -> None:
         if lab is labs[-1]:
             Run.objects.bulk_create(Run(attempt=attempt, **run) for attempt in attempts for run in model_runs)
         else:
-            submissions.store([submissions.freeze(attempt, work, None, now=now) for attempt in attempts])
+            submissions.store(lab, [submissions.freeze(attempt, work, None, now=now) for attempt in attempts])

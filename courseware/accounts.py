@@ -22,8 +22,8 @@ def random_password() -> str:
     return "-".join(get_random_string(4, "abcdefghjkmnpqrstuvwxyz23456789") for _ in range(3))
 
 
-def create_account(login: str, password: str) -> User:
-    user = User(username=login)
+def create_account(login: str, password: str, email: str = "") -> User:
+    user = User(username=login, email=email)
     user.set_password(password)
     validate(user)
     user.save()

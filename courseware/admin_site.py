@@ -9,7 +9,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import path, reverse
 from django.utils.text import capfirst
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_protect
@@ -37,6 +37,8 @@ class AdminSite(admin.AdminSite):
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
         self.disable_action("delete_selected")
+        self.pages: dict[str, Callable] = {}
+        """By name, the pages that belong to no one model. Any app can add one."""
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
         models: Any = [model_or_iterable] if isinstance(model_or_iterable, type) else model_or_iterable
@@ -45,7 +47,8 @@ class AdminSite(admin.AdminSite):
                 super().register(model, admin_class, **options)
 
     def get_urls(self) -> list[Any]:
-        return [route for route in super().get_urls() if getattr(route, "name", None) not in UNUSED_ROUTES]
+        pages = [path(f"{name}/", self.admin_view(page), name=name) for name, page in self.pages.items()]
+        return pages + [route for route in super().get_urls() if getattr(route, "name", None) not in UNUSED_ROUTES]
 
     def has_permission(self, request: HttpRequest) -> bool:
         user = request.user

@@ -1,12 +1,14 @@
 """One-time links by which a person attaches a waiting seat to their own account."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.core import signing
 from django.db import transaction
+from django.http import HttpRequest
 from django.urls import reverse
 
-from courseware import audit
+from courseware import audit, mail
 from courseware.models import Enrollment, User
 from courseware.refusals import NotFound
 from courseware.validation import validate
@@ -17,6 +19,10 @@ SALT = "courseware.invitations"
 
 def invitation_path(seat: Enrollment) -> str:
     return reverse("invitation", args=[signing.dumps([seat.pk, seat.times_claimed], salt=SALT)])
+
+
+def invitation_url(seat: Enrollment, request: HttpRequest | None = None) -> str:
+    return mail.public_url(invitation_path(seat), request)
 
 
 def invited_seat(token: str) -> Enrollment:
@@ -37,3 +43,8 @@ def claim_seat(*, actor: User, token: str, now: datetime) -> Enrollment:
     seat.save()
     audit.record(actor, "claimed seat", seat, course=seat.course, at=now)
     return seat
+
+
+def send_invitation(seat: Enrollment, connection: Any = None) -> None:
+    context = {"seat": seat, "link": invitation_url(seat), "days": LIFETIME.days}
+    mail.send(seat.email, f"Join {seat.course.title}", "courseware/mail/invitation.txt", context, connection)

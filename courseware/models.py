@@ -60,6 +60,9 @@ class Course(models.Model):
     title = models.CharField(max_length=200)
     summary = models.CharField(max_length=300, blank=True, help_text="One sentence under the title.")
     time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
+    # Empty while joining by code is off.
+    join_code = models.CharField(max_length=16, blank=True, editable=False, db_index=True)
+    tas_extend = models.BooleanField("teaching assistants may grant extensions", default=False)
 
     class Meta:
         ordering = ["title", "slug"]
@@ -69,8 +72,32 @@ class Course(models.Model):
 
     def local_time(self, moment: datetime) -> str:
         """A moment as people in this course read it, with its zone named."""
-        local = moment.astimezone(ZoneInfo(self.time_zone))
+        local = moment.astimezone(self.zone)
         return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class Section(models.Model):
+    course = models.ForeignKey(Course, models.PROTECT, related_name="sections")
+    name = models.CharField(max_length=200)
+
+    class Meta:
+        ordering = ["name", "id"]
+        constraints = [
+            # A roster names a section, in any letter case.
+            models.UniqueConstraint(
+                "course",
+                Lower("name"),
+                name="one_section_per_name",
+                violation_error_message="This course already has a section with that name.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Role(models.TextChoices):
@@ -86,6 +113,19 @@ class Enrollment(models.Model):
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="seats", verbose_name="account")
     role = models.CharField(max_length=16, choices=Role, default=Role.STUDENT)
     name = models.CharField(max_length=200)
+    family_name = models.CharField(
+        max_length=200, blank=True, help_text="For sorting, and for an LMS that asks for it."
+    )
+    section = models.ForeignKey(
+        Section, models.PROTECT, null=True, blank=True, related_name="seats", help_text="A student’s own section."
+    )
+    assists = models.ManyToManyField(
+        Section,
+        blank=True,
+        related_name="assistants",
+        verbose_name="limited to",
+        help_text="For a teaching assistant. With none ticked, they see every student.",
+    )
     login = models.CharField(max_length=150, blank=True, help_text="As it should appear in exported grades.")
     student_id = models.CharField("student ID", max_length=64, blank=True)
     email = models.EmailField("e-mail", blank=True)
@@ -93,6 +133,9 @@ class Enrollment(models.Model):
     dropped = models.BooleanField(default=False, help_text="Takes away access and the gradebook row. The work is kept.")
     # Part of every invitation link, so that a link dies once it is used.
     times_claimed = models.PositiveIntegerField(default=0, editable=False)
+    invited_at = models.DateTimeField(null=True, editable=False)
+    # Its name is whatever its holder typed, so no roster row is matched to it by name.
+    joined_by_code = models.BooleanField(default=False, editable=False)
 
     class Meta:
         verbose_name = "enrolment"

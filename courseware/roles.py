@@ -1,10 +1,11 @@
 """Who may see and do what in a course."""
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Coalesce, Lower, NullIf
 from django.http import HttpRequest
 from rest_framework.request import Request
 
-from courseware.models import Course, Enrollment, Role, User
+from courseware.models import Course, Enrollment, Role, Section, User
 from courseware.refusals import Forbidden, NotFound
 
 # None is the operator at the command line, who holds the database and so may do anything.
@@ -61,3 +62,35 @@ def course_for(actor: Actor, slug: str, *roles: Role) -> Course:
         raise NotFound(NO_SUCH_COURSE if actor else f"There is no course {slug!r}. Make it with create_course.")
     require_role(actor, course, *roles)
     return course
+
+
+def sections_limiting(actor: Actor, course: Course) -> list[int]:
+    """The sections that a teaching assistant is limited to. None means no limit."""
+    if actor is None or actor.is_superuser:
+        return []
+    limits = Section.objects.filter(course=course, assistants__user=actor, assistants__role=Role.TA)
+    return list(limits.values_list("pk", flat=True))
+
+
+def students_seen_by(actor: Actor, course: Course) -> QuerySet[Enrollment]:
+    """Every page, export and change that concerns students starts from here. The caller has checked the role."""
+    students = course.seats.filter(role=Role.STUDENT, dropped=False)
+    if sections := sections_limiting(actor, course):
+        students = students.filter(section__in=sections)
+    return students.order_by(Lower(Coalesce(NullIf("family_name", Value("")), "name")), "name", "id")
+
+
+def student_for(actor: Actor, course: Course, pk: int) -> Enrollment:
+    require_role(actor, course, *STAFF)
+    if seat := students_seen_by(actor, course).filter(pk=pk).first():
+        return seat
+    raise NotFound("There is no such student among yours.")
+
+
+def sections_seen_by(actor: Actor, course: Course) -> QuerySet[Section]:
+    limits = sections_limiting(actor, course)
+    return course.sections.filter(pk__in=limits) if limits else course.sections.all()
+
+
+def has_role(actor: Actor, course: Course, *roles: Role) -> bool:
+    return actor is None or actor.is_superuser or seats_of(actor).filter(course=course, role__in=roles).exists()

@@ -2,15 +2,18 @@
 
 from typing import Any
 
+from django.http import HttpResponse
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
-from courseware.roles import STAFF
-from grading import release, review, serializers, submissions
-from grading.grades import current_grade, shows_score
+from courseware.roles import STAFF, course_for, signed_in
+from grading import exports, release, review, serializers, submissions
+from grading.grades import current_grade
 from grading.models import Grade
+from grading.results import shown_result
 from labs import attempts, public, simulations
 from labs.api import Draft, LabEndpoint, answers, pulse
 from labs.models import Attempt
@@ -67,10 +70,27 @@ class Release(LabEndpoint):
         return Response({"revision": self.own_revision(lab), "released": False})
 
 
+class Grades(APIView):
+    @extend_schema(
+        operation_id="grades", parameters=[serializers.Exporting], responses={(200, "text/csv"): str, **answers({})}
+    )
+    def get(self, request: Request, course: str) -> HttpResponse:
+        """Staff: the course's grades as a file. `X-Left-Out` counts the students that it has no row for."""
+        actor, asked = signed_in(request), serializers.Exporting(data=request.query_params)
+        found = course_for(actor, course, *STAFF)
+        asked.is_valid(raise_exception=True)
+        return exports.export_grades(actor=actor, course=found, now=timezone.now(), **asked.validated_data).response()
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # The answer is a file, whatever the caller says that it accepts. Errors are JSON.
+        return super().perform_content_negotiation(request, force=True)
+
+
 def _score(attempt: Attempt, grade: Grade | None) -> dict[str, Any]:
+    result, shown = getattr(attempt, "result", None), shown_result(attempt)
     return {
         "submitted_at": grade and grade.submission.submitted_at,
-        "score": float(grade.score) if grade and shows_score(attempt) else None,
-        "max_score": float(grade.max_score if grade else attempt.version.max_score),
-        "awaiting_marking": bool(grade and grade.awaiting_marking),
+        "score": float(shown.points) if shown and not shown.is_excused else None,
+        "max_score": float(result.out_of if result else attempt.lab.worth or attempt.version.max_score),
+        "awaiting_marking": bool(result and result.is_awaiting),
     }

@@ -7,9 +7,10 @@ class GradingConfig(AppConfig):
     name = "grading"
 
     def ready(self) -> None:
-        from labs.signals import lab_closed
+        from labs.signals import lab_closed, terms_changed
 
         lab_closed.connect(_on_closed)
+        terms_changed.connect(_on_new_terms)
 
 
 def _on_closed(sender: object, signal: object, **closing: Any) -> None:
@@ -17,3 +18,9 @@ def _on_closed(sender: object, signal: object, **closing: Any) -> None:
     from grading.closing import close_attempts
 
     close_attempts(**closing)
+
+
+def _on_new_terms(sender: object, signal: object, **changed: Any) -> None:
+    from grading.results import refresh
+
+    refresh(**changed)

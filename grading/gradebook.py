@@ -1,23 +1,19 @@
-"""Every student's current grade for every lab of a course, in a fixed number of queries."""
+"""Students' grades for a course's labs, in a fixed number of queries."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-from django.db.models.functions import Lower
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Coalesce
 
-from courseware.models import Course, Enrollment, Role
-from grading.models import Grade
+from courseware.models import Course, Enrollment
+from grading.models import Result
 from labs.models import Lab
 
-
-class Cell(NamedTuple):
-    submission_id: int
-    score: Decimal
-    max_score: Decimal
-    awaiting_marking: bool
-    is_automatic: bool
+# State, hundredths of a point, and hundredths possible. A plain tuple, since a large course has 200,000.
+Cell = tuple[int, int, int]
+FEW = 500
 
 
 class Student(NamedTuple):
@@ -26,6 +22,17 @@ class Student(NamedTuple):
     login: str
     student_id: str
     email: str
+    family_name: str
+    lms_id: str
+    section: str
+
+    @property
+    def given_name(self) -> str:
+        return self.name.removesuffix(self.family_name).strip() if self.family_name else ""
+
+    @property
+    def last_name(self) -> str:
+        return self.family_name or self.name
 
 
 @dataclass(frozen=True)
@@ -33,26 +40,33 @@ class Gradebook:
     course: Course
     labs: list[Lab]
     students: list[Student]
-    cells: dict[tuple[int, int], Cell]
-    """By seat id and lab id. There is none where nothing was handed in."""
+
+    @property
+    def results(self) -> QuerySet[Result]:
+        results = Result.objects.filter(lab__in=self.labs, is_trial=False)
+        return results.filter(seat__in=[s.seat_id for s in self.students]) if len(self.students) <= FEW else results
+
+    @cached_property
+    def cells(self) -> dict[tuple[int, int], Cell]:
+        """By seat id and lab id. There is none where nothing was handed in or ruled."""
+        rows = self.results.values_list("seat_id", "lab_id", "state", "hundredths", "hundredths_possible")
+        return {row[:2]: row[2:] for row in rows.iterator(20_000)}
 
 
-def students_of(course: Course) -> QuerySet[Enrollment]:
-    return course.seats.filter(role=Role.STUDENT, dropped=False).order_by(Lower("name"), "id")
+def labs_of(course: Course) -> list[Lab]:
+    return list(course.labs.select_related("version").defer("version__source"))
 
 
-def read(course: Course, seats: QuerySet[Enrollment] | None = None) -> Gradebook:
-    """The whole class, or some of `students_of(course)`."""
-    people = (students_of(course) if seats is None else seats).values_list(
-        "id", "name", "login", "user__username", "student_id", "email"
+def read(course: Course, seats: QuerySet[Enrollment], labs: list[Lab]) -> Gradebook:
+    # A login that its holder chose could be a classmate's in the LMS, so only the seat's own is used.
+    fields = (
+        "id",
+        "name",
+        "login",
+        "student_id",
+        "email",
+        "family_name",
+        "lms_id",
+        Coalesce("section__name", Value("")),
     )
-    students = [Student(id, name, login or account or "", *rest) for id, name, login, account, *rest in people]
-    events = Grade.objects.oldest_first().filter(submission__attempt__lab__course=course)
-    if seats is not None:
-        events = events.filter(submission__attempt__seat__in=[student.seat_id for student in students])
-    rows = events.values_list(
-        *("submission__attempt__seat_id", "submission__attempt__lab_id"),
-        *("submission_id", "score", "max_score", "awaiting_marking", "submission__is_automatic"),
-    )
-    labs = list(course.labs.select_related("version").defer("version__source"))
-    return Gradebook(course, labs, students, {row[:2]: Cell(*row[2:]) for row in rows.iterator()})
+    return Gradebook(course, labs, list(map(Student._make, seats.values_list(*fields))))

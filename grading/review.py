@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from grading.grades import as_graded, submitted_work
 from grading.models import Grade
-from grading.submissions import submitted_work
 from labs import public
 from labs.blocks.base import Question
 from labs.models import Attempt
@@ -12,18 +12,20 @@ from labs.work import Work
 
 
 def for_staff(work: Work, grade: Grade) -> list[dict[str, Any]]:
-    then = submitted_work(work, grade.submission)
+    then = as_graded(submitted_work(work, grade.submission), grade)
     return [_review(then, question, grade) | _tries(then, question) for question in then.lab.questions.values()]
 
 
-def for_student(attempt: Attempt, work: Work, grade: Grade | None) -> dict[str, dict[str, Any]]:
-    """By block id. A key is included only where the answer was made final for it."""
-    if not grade or not attempt.is_released:
+def for_student(attempt: Attempt, work: Work, latest: Grade | None) -> dict[str, dict[str, Any]]:
+    """By block id, for the submission that counts. A key is included only where the answer was made final for it."""
+    if not latest or not (attempt.is_released or attempt.is_practice):
         return {}
-    then = submitted_work(work, grade.submission)
-    scored = (q for q in work.lab.questions.values() if q.points and work.can_answer(q))
+    grade = latest if attempt.result.grade_id == latest.pk else attempt.result.grade or latest
+    then, now = as_graded(submitted_work(work, grade.submission), grade), as_graded(work, grade)
+    scored = (q for q in now.lab.questions.values() if q.points and now.can_answer(q))
     return {
-        q.id: _review(then, q, grade) | {"solution": _solution(work, q) if q.id in attempt.keys_shown else ""}
+        q.id: _review(then, q, grade)
+        | {"solution": _solution(now, q) if attempt.is_practice or q.id in attempt.keys_shown else ""}
         for q in scored
     }
 
@@ -37,6 +39,9 @@ def _review(then: Work, question: Question, grade: Grade) -> dict[str, Any]:
         "points": points and float(points),
         "max_points": float(question.points),
         "awaiting_marking": bool(question.points) and points is None,
+        "comments": [*mark["ticked"], *filter(None, [mark["comment"]])]
+        if (mark := grade.marks.get(question.id))
+        else [],
     }
 
 
@@ -44,6 +49,7 @@ def _tries(then: Work, question: Question) -> dict[str, Any]:
     view, runs = public.block_view(then, question), then.runs_of(question.id)
     return {
         "view": view,
+        "is_written": question.is_marked_by_staff,
         "reached": then.can_answer(question),
         "status": question.status(then.answers.get(question.id), runs),
         "runs": [(question.describe(run.value, then.scope(question)), run.result) for run in runs],

@@ -1,5 +1,7 @@
 from rest_framework import serializers
 
+from grading.exports import LAYOUTS
+from grading.exports.cells import MISSING
 from labs import serializers as lab
 
 
@@ -32,3 +34,13 @@ class Submitted(lab.Written, Score):
 
 class Released(lab.Written):
     released = serializers.BooleanField()
+
+
+class Exporting(serializers.Serializer):
+    layout = serializers.ChoiceField(list(LAYOUTS), default="plain")
+    lab = serializers.ListField(child=serializers.CharField(), source="labs", default=list, help_text="Slugs.")
+    section = serializers.CharField(default="", help_text="Its name.")
+    missing = serializers.ChoiceField(
+        list(MISSING), default="skip", help_text="What an LMS's layout does with no grade."
+    )
+    excel = serializers.BooleanField(default=False)

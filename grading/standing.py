@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grading import submissions
-from grading.grades import shows_score
-from grading.models import Grade
+from grading.models import Grade, Result
+from grading.results import shown_result
 from labs import outline
-from labs.access import Access
+from labs.access import Access, may_practise
 from labs.blocks.base import Status
 from labs.models import Attempt
 from labs.work import Work
@@ -42,7 +42,7 @@ class Standing:
 
     @property
     def submissions_left(self) -> int:
-        return submissions.submissions_left(self.work, self.grade.submission if self.grade else None)
+        return submissions.submissions_left(self.attempt, self.work, self.grade.submission if self.grade else None)
 
     @property
     def can_submit(self) -> bool:
@@ -53,13 +53,27 @@ class Standing:
         return self.attempt.lab.course.local_time(self.grade.submission.submitted_at) if self.grade else ""
 
     @property
-    def shown_grade(self) -> Grade | None:
-        return self.grade if shows_score(self.attempt) else None
+    def result(self) -> Result | None:
+        return shown_result(self.attempt)
+
+    @property
+    def rule(self) -> str:
+        return self.access.terms.in_words(self.attempt.lab)
+
+    @property
+    def days_late(self) -> int:
+        """Of the latest submission, whether or not its score shows."""
+        zone = self.attempt.lab.course.zone
+        return self.access.terms.days_late(self.grade.submission.submitted_at, zone) if self.grade else 0
+
+    @property
+    def may_practise(self) -> bool:
+        return may_practise(self.access, self.attempt.lab)
 
     @cached_property
     def status(self) -> Status:
         if self.grade and self.has_changed and self.can_submit:
             return Status("warn", "Changed since handed in")
         if self.grade:
-            return Status("good", "Handed in")
+            return Status("good", "Handed in late" if self.days_late else "Handed in")
         return Status("now", "In progress") if self.has_changed else Status("plain", "Not started")

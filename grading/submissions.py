@@ -1,18 +1,19 @@
 """Handing in."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from courseware.models import User
 from courseware.refusals import Conflict, Final, Invalid
-from grading.grades import current_grade
+from grading import grades, results
+from grading.grades import current_grade, submitted_work
 from grading.models import Grade, Submission
-from labs import public, scoring
+from labs import outline, public, scoring
 from labs.access import access_to
-from labs.attempts import Address, holding, work_of
+from labs.attempts import Address, holding, reread, work_of
 from labs.blocks.base import Question
-from labs.models import Attempt
+from labs.models import Attempt, Lab
 from labs.work import Work
 
 MAX_SUBMISSIONS = 1_000
@@ -35,18 +36,19 @@ def submit(*, actor: User, address: Address, key: str = "", base_revision: int |
         events = Grade.objects.oldest_first().filter(submission__attempt=attempt, submission__idempotency_key=key)
         if key and (earlier := events.last()):
             return Receipt(attempt, earlier, is_new=False)
-        access_to(attempt).require_open()
+        access_to(attempt, now).require_open()
+        reread(attempt.lab)
         work, latest = work_of(attempt), current_grade(attempt)
         last = latest.submission if latest else None
         if latest and not key and _is_repeat(attempt, work, latest.submission):
             return Receipt(attempt, latest, is_new=False)
         if base_revision is not None and base_revision != attempt.revision:
             raise Conflict("Your answers changed in another tab or device. Look them over, then hand in again.")
-        if not submissions_left(work, last):
+        if not submissions_left(attempt, work, last):
             raise Final("You have used every submission that this lab allows.")
         _require_answers(attempt, work)
-        grade = freeze(attempt, work, last, key=key, now=now)
-        store([grade])
+        grade = freeze(attempt, work, latest, key=key, now=now)
+        store(attempt.lab, [grade])
         if attempt.is_released and not set(keys_within_reach(work)) <= set(attempt.keys_shown):
             # The student has got further since the release. A score now would give those keys away.
             attempt.released_at = None
@@ -69,14 +71,18 @@ def keys_within_reach(work: Work) -> tuple[str, ...]:
     return tuple(q.id for q in work.lab.questions.values() if q.has_secret_key and work.can_answer(q))
 
 
-def submissions_left(work: Work, last: Submission | None) -> int:
-    return max((work.lab.front.submissions or MAX_SUBMISSIONS) - (last.number if last else 0), 0)
+def submissions_left(attempt: Attempt, work: Work, last: Submission | None) -> int:
+    limit = None if attempt.is_practice else work.lab.front.submissions
+    return max((limit or MAX_SUBMISSIONS) - (last.number if last else 0), 0)
 
 
 def freeze(
-    attempt: Attempt, work: Work, last: Submission | None, *, key: str = "", automatic: bool = False, now: datetime
+    attempt: Attempt, work: Work, latest: Grade | None, *, key: str = "", automatic: bool = False, now: datetime
 ) -> Grade:
     """A submission and its score, not yet stored. An automatic one is dated at the last save."""
+    last = latest.submission if latest else None
+    answers = _answers(attempt, last)
+    tasks = list(filter(outline.is_task, work.lab.questions.values()))
     submission = Submission(
         attempt=attempt,
         number=last.number + 1 if last else 1,
@@ -84,41 +90,33 @@ def freeze(
         submitted_at=(attempt.saved_at or now) if automatic else now,
         is_automatic=automatic,
         idempotency_key=key,
-        answers=_answers(attempt, last),
+        answers=answers,
         run_count=len(work.runs),
         hints_shown=attempt.hints_shown,
         gates_passed=attempt.gates_passed,
         times_closed=attempt.times_closed,
+        tasks=len(tasks),
+        tasks_attempted=sum(task.is_answered(answers.get(task.id), work.runs_of(task.id)) for task in tasks),
     )
-    score = scoring.score(replace(work, answers=submission.answers))
-    return Grade(
-        submission=submission,
-        kind=Grade.Kind.AUTOMATIC,
-        version=attempt.version,
-        score=score.total,
-        max_score=score.maximum,
-        parts={id: None if points is None else str(points) for id, points in score.parts.items()},
-        hint_price=score.hint_price,
-        awaiting_marking=score.awaiting_marking,
-        at=now,
-    )
+    # After a regrade, handing in again must not bring the old keys back.
+    version = latest.version if latest and latest.version_id != attempt.version_id else attempt.version
+    grade, lab = grades.scored(submitted_work(work, submission), submission, version, now), attempt.lab
+    if lab.regraded_to_id and lab.regraded_to_id > version.pk and lab.regraded_to:
+        newer = grades.scored(submitted_work(work, submission), submission, lab.regraded_to, now)
+        grade = grade if lab.regrade_only_raises and not grades.rises(grade, newer) else newer
+    return grades.with_marks(grade, grades.marks_still_good(latest, grade)) if latest else grade
 
 
-def store(grades: list[Grade]) -> None:
-    Submission.objects.bulk_create(grade.submission for grade in grades)
-    Grade.objects.bulk_create(grades)
-
-
-def submitted_work(work: Work, submission: Submission) -> Work:
-    """The attempt's work as it stood in a submission."""
-    runs = work.runs[: submission.run_count]
-    return Work(work.lab, submission.answers, runs, submission.hints_shown, submission.gates_passed)
+def store(lab: Lab, new: list[Grade]) -> None:
+    Submission.objects.bulk_create(grade.submission for grade in new)
+    Grade.objects.bulk_create(new)
+    results.refresh(lab, [grade.submission.attempt for grade in new])
 
 
 def _is_repeat(attempt: Attempt, work: Work, last: Submission) -> bool:
     """After a reopening the same work is a new submission, which stops the next lock handing in a later draft."""
     return not has_changed(attempt, work, last) and (
-        is_since_opening(attempt, last) or not submissions_left(work, last)
+        is_since_opening(attempt, last) or not submissions_left(attempt, work, last)
     )
 
 

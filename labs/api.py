@@ -30,13 +30,14 @@ def answers(ok: dict[int, type[Serializer]], *refusals: int) -> dict[int, type[S
 
 
 def pulse(attempt: Attempt) -> dict[str, Any]:
-    access = access_to(attempt)
+    access = access_to(attempt, timezone.now())
     return {
         "revision": attempt.revision,
         "version": attempt.version.number,
         "open": access.is_open,
         "closed_reason": access.reason,
         "released": attempt.is_released,
+        "rule": access.terms.in_words(attempt.lab),
     }
 
 
@@ -62,7 +63,10 @@ class LabEndpoint(APIView):
         return attempts.attempt_for(self.actor, self.address, timezone.now())
 
     def own_revision(self, lab: Lab) -> int:
-        return lab.attempts.filter(seat__user=self.actor).values_list("revision", flat=True).first() or 0
+        return (
+            lab.attempts.filter(seat__user=self.actor, is_practice=False).values_list("revision", flat=True).first()
+            or 0
+        )
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, Problem):
@@ -141,15 +145,20 @@ class Frames(LabEndpoint):
     )
     def get(self, request: Request, **path: str) -> HttpResponse:
         """What an `explore` block displays at a setting and around it."""
-        attempt, query = self.own_attempt(), self.read(serializers.AskFrames, request.query_params)
-        work = attempts.work_of(attempt)
-        block = attempts.answerable(work, attempts.question_in(attempt, query["block"]))
-        if not isinstance(block, Explore):
-            raise Invalid(f"`{block.id}` has no controls.")
-        zipped = public.zipped_frames(work, block, _setting(work, block, query.get("setting")))
-        if "gzip" in request.headers.get("Accept-Encoding", ""):
-            return HttpResponse(zipped, content_type="application/json", headers={"Content-Encoding": "gzip"})
-        return HttpResponse(gzip.decompress(zipped), content_type="application/json")
+        return frames_response(self.own_attempt(), request.query_params, request.headers.get("Accept-Encoding", ""))
+
+
+def frames_response(attempt: Attempt, asked: Any, encodings: str) -> HttpResponse:
+    query, work = serializers.AskFrames(data=asked), attempts.work_of(attempt)
+    if not query.is_valid():
+        raise Invalid(" ".join(f"{field}: {errors[0]}" for field, errors in query.errors.items()))
+    block = attempts.answerable(work, attempts.question_in(attempt, query.validated_data["block"]))
+    if not isinstance(block, Explore):
+        raise Invalid(f"`{block.id}` has no controls.")
+    zipped = public.zipped_frames(work, block, _setting(work, block, query.validated_data.get("setting")))
+    if "gzip" in encodings:
+        return HttpResponse(zipped, content_type="application/json", headers={"Content-Encoding": "gzip"})
+    return HttpResponse(gzip.decompress(zipped), content_type="application/json")
 
 
 class Pulse(LabEndpoint):

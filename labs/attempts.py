@@ -1,7 +1,7 @@
 """Finding a person's attempt at a lab, and holding it while it is written."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,14 +16,18 @@ from courseware import audit
 from courseware.models import Course, Enrollment, Role, User
 from courseware.refusals import Forbidden, Invalid, NotFound, OtherAccount
 from courseware.roles import Actor, course_for, seat_in
+from labs.access import access_to
 from labs.blocks import base
 from labs.blocks.base import Question
 from labs.blocks.simulate import job_key_in
 from labs.format.document import UNVARIED, Document
-from labs.models import Attempt, Lab, LabVersion, Run
+from labs.models import PRACTICE, Attempt, Lab, LabVersion, Run
 from labs.versions import document_of
 from labs.work import Work
 
+GRADING = ("worth", "counts", "show_score", "late_penalty", "marks_anonymously")
+STATE = ("released_at", "regraded_to_id", "regrade_only_raises")
+MOST_NAMED = 500
 STORED = ("block", "value", "identity", "result", "feedback", "outcome")
 
 
@@ -33,6 +37,11 @@ class Address:
     lab: str
     attempt_key: str | None = None
     """The attempt that a page was drawn for. Its writes must not land in whoever has signed in since."""
+    practice: bool = False
+
+    @property
+    def is_practice(self) -> bool:
+        return self.practice or (self.attempt_key or "").endswith(PRACTICE)
 
 
 def lab_for(actor: Actor, address: Address, *roles: Role) -> Lab:
@@ -40,11 +49,15 @@ def lab_for(actor: Actor, address: Address, *roles: Role) -> Lab:
 
 
 def attempt_for(actor: User, address: Address, now: datetime) -> Attempt:
-    """The actor's own attempt, begun now if there is none. Until it holds any work, it follows the live version."""
+    """The actor's own attempt, begun now if there is none. Until it holds any work, it follows the live version.
+
+    It is the way to everything that a student reads, so it refuses while the lab has yet to open.
+    """
     if not (attempt := _find(_attempts(), actor, address)):
         _begin(actor, address, now)
         return attempt_for(actor, address, now)
-    if attempt.version_id != attempt.lab.version_id and _is_untouched(attempt):
+    access_to(attempt, now).require_opened()
+    if attempt.version_id != attempt.lab.version_id and not attempt.is_practice and _is_untouched(attempt):
         with holding(actor, address, now) as attempt:
             if _is_untouched(attempt):
                 attempt.version = attempt.lab.live_version
@@ -70,15 +83,28 @@ def holding(actor: User, address: Address, now: datetime) -> Iterator[Attempt]:
 
 
 def hold_lab(lab: Lab) -> None:
-    """Take the lab's row, which makes other locks, releases and new attempts wait, and reread its release."""
-    lab.released_at = Lab.objects.select_for_update().values_list("released_at", flat=True).get(pk=lab.pk)
+    """Take the lab's row, which makes other locks, releases and new attempts wait, and reread its settings."""
+    reread(lab, Lab.objects.select_for_update())
 
 
-def hold_class(lab: Lab, seat: Enrollment | None = None) -> list[Attempt]:
-    """Hold the lab and its students' attempts, or one student's, until the transaction ends."""
+def reread(lab: Lab, labs: QuerySet[Lab] | None = None) -> None:
+    """A lab that was fetched beside a held attempt has its settings as they were before the wait."""
+    for name, value in (Lab.objects if labs is None else labs).values(*GRADING, *STATE).get(pk=lab.pk).items():
+        setattr(lab, name, value)
+
+
+def hold_class(lab: Lab, seats: Collection[int] | None = None) -> list[Attempt]:
+    """Hold the lab and its students' graded attempts, or at least those of some seats, until the transaction ends."""
     hold_lab(lab)
-    held = lab.attempts.filter(seat__role=Role.STUDENT).select_related("seat", "version").defer("version__source")
-    return list((held.filter(seat=seat) if seat else held).select_for_update(of=["self"]).order_by("pk"))
+    held = graded_attempts(lab)
+    if seats is not None and len(seats) <= MOST_NAMED:
+        held = held.filter(seat__in=seats)
+    return list(held.select_for_update(of=["self"]).order_by("pk"))
+
+
+def graded_attempts(lab: Lab) -> QuerySet[Attempt]:
+    attempts = lab.attempts.filter(seat__role=Role.STUDENT, is_trial=False)
+    return attempts.select_related("seat", "version").defer("version__source")
 
 
 def work_of(attempt: Attempt) -> Work:
@@ -120,10 +146,10 @@ def answerable(work: Work, question: Question) -> Question:
 
 
 def restart_trial(*, actor: User, address: Address, now: datetime) -> None:
-    """Throw away a member of staff's own trial, so that they meet the live version afresh."""
+    """Throw away a student's practice, or a trial by staff, who then meet the live version afresh."""
     with holding(actor, address, now) as attempt:
-        if not (attempt.is_trial and attempt.seat.is_staff):
-            raise Forbidden("Only a trial by staff can be started again.")
+        if not (attempt.is_practice or (attempt.is_trial and attempt.seat.is_staff)):
+            raise Forbidden("Only practice, or a trial by staff, can be started again.")
         audit.record(actor, "restarted trial", attempt.lab, course=attempt.lab.course, at=now)
         attempt.delete()
 
@@ -141,12 +167,17 @@ def _is_untouched(attempt: Attempt) -> bool:
 
 
 def _attempts() -> QuerySet[Attempt]:
-    return Attempt.objects.select_related("seat", "lab__course", "version").defer("version__source")
+    # The result belongs to a higher app, and comes along by name to save its pages a statement.
+    return Attempt.objects.select_related("seat", "lab__course", "version", "result").defer("version__source")
 
 
 def _find(attempts: QuerySet[Attempt], actor: User, address: Address) -> Attempt | None:
     own = attempts.filter(
-        seat__user=actor, seat__dropped=False, lab__course__slug=address.course, lab__slug=address.lab
+        seat__user=actor,
+        seat__dropped=False,
+        lab__course__slug=address.course,
+        lab__slug=address.lab,
+        is_practice=address.is_practice,
     )
     attempt = next(iter(own), None)
     if address.attempt_key and address.attempt_key != (attempt and attempt.key):
@@ -157,8 +188,15 @@ def _find(attempts: QuerySet[Attempt], actor: User, address: Address) -> Attempt
 def _begin(actor: User, address: Address, now: datetime) -> None:
     seat = seat_in(actor, address.course)
     lab = _lab_in(seat.course, address)
+    if address.is_practice:
+        raise NotFound("You have not started to practise this lab. Start from the lab’s own page.")
+    attempt_of(seat, lab, now)
+
+
+def attempt_of(seat: Enrollment, lab: Lab, now: datetime) -> Attempt:
+    """A seat's attempt, begun if need be, with no check of who is asking or of the lab's dates."""
     begun = {"version_id": lab.version_id, "seed": seed_for(seat, lab), "is_trial": seat.is_staff, "started_at": now}
-    Attempt.objects.get_or_create(seat=seat, lab=lab, defaults=begun)
+    return Attempt.objects.get_or_create(seat=seat, lab=lab, is_practice=False, defaults=begun)[0]
 
 
 def _lab_in(course: Course, address: Address) -> Lab:

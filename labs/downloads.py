@@ -54,7 +54,9 @@ def card_file(request: HttpRequest, course: str, lab: str, block: str) -> HttpRe
 
 
 def _own_attempt(request: HttpRequest, course: str, lab: str) -> Attempt:
-    return attempts.attempt_for(signed_in(request), attempts.Address(course, lab), timezone.now())
+    return attempts.attempt_for(
+        signed_in(request), attempts.Address(course, lab, practice="practice" in request.GET), timezone.now()
+    )
 
 
 def _cell(value: float | str) -> spreadsheets.Cell:

@@ -18,7 +18,7 @@ def save_answers(
 ) -> Attempt:
     """Save all of these answers or none. An answer of None clears its block."""
     with holding(actor, address, now) as attempt:
-        access_to(attempt).require_open()
+        access_to(attempt, now).require_open()
         questions = {id: question_in(attempt, id) for id in answers}
         cleaned = {id: None if value is None else questions[id].clean(value) for id, value in answers.items()}
         if merge(attempt, cleaned, base_revision, now):

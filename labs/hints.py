@@ -23,7 +23,7 @@ class Hint:
 def reveal_hint(*, actor: User, address: Address, block: str, rung: int | None = None, now: datetime) -> Hint:
     """Show the next rung of the ladder that counts this block. Naming the rung makes a retry harmless."""
     with holding(actor, address, now) as attempt:
-        access_to(attempt).require_open()
+        access_to(attempt, now).require_open()
         work = work_of(attempt)
         carrier = work.lab.ladder_for.get(question_in(attempt, block).id)
         if not carrier or not carrier.hints:

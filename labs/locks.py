@@ -1,44 +1,63 @@
 from datetime import datetime
 
-from django.db import transaction
+from django.db.models import Q
 
 from courseware import audit
-from courseware.models import Enrollment, Role
+from courseware.models import Enrollment, Role, Section
 from courseware.refusals import Invalid
 from courseware.roles import Actor, require_role
-from labs import access, attempts
-from labs.models import Lab, Lock
-from labs.signals import lab_closed
+from labs.models import Extension, Lab, Lock
+from labs.settling import changing_rules
+
+NAMED = 30
 
 
-@transaction.atomic
-def lock_lab(*, actor: Actor, lab: Lab, seat: Enrollment | None = None, reason: str = "", now: datetime) -> Lock:
-    """Close a lab for one student or, with no seat, for the class. Locking again only changes the reason."""
+def lock_lab(
+    *,
+    actor: Actor,
+    lab: Lab,
+    seat: Enrollment | None = None,
+    section: Section | None = None,
+    reason: str = "",
+    now: datetime,
+) -> Lock:
+    """Close a lab for one student, a section or the class. Locking again only changes the reason."""
     require_role(actor, lab.course, Role.INSTRUCTOR)
-    if seat and (seat.course_id != lab.course_id or seat.is_staff):
-        raise Invalid(f"{seat} is not a student in {lab.course}.")
-    held = attempts.hold_class(lab, seat)
-    before = list(lab.locks.all())
-    lock = lab.locks.filter(seat=seat).first() or Lock(lab=lab, seat=seat, locked_at=now)
-    if lock.pk and lock.reason == reason:
-        return lock
-    audit.record(actor, "changed lock" if lock.pk else "locked", lock, course=lab.course, at=now, reason=reason)
-    lock.reason = reason
-    lock.save()
-    closed = [
-        attempt
-        for attempt in held
-        if access.decide(attempt.seat, before).is_open and not access.decide(attempt.seat, [*before, lock]).is_open
-    ]
-    lab_closed.send(Lock, lab=lab, attempts=closed, now=now)
+    check_scope(lab, seat, section)
+    with changing_rules(lab, [seat.pk] if seat else None, now, moves_dates=False):
+        lock = lab.locks.filter(seat=seat, section=section).first() or Lock(
+            lab=lab, seat=seat, section=section, made_at=now
+        )
+        if not lock.pk or lock.reason != reason:
+            audit.record(actor, "changed lock" if lock.pk else "locked", lock, course=lab.course, at=now, reason=reason)
+            lock.reason = reason
+            lock.save()
     return lock
 
 
-@transaction.atomic
-def unlock_lab(*, actor: Actor, lab: Lab, seat: Enrollment | None = None, now: datetime) -> None:
-    """Remove that one lock. Unlocking the class leaves the locks on single students."""
+def unlock_lab(
+    *, actor: Actor, lab: Lab, seat: Enrollment | None = None, section: Section | None = None, now: datetime
+) -> None:
+    """Remove that one lock. Unlocking the class leaves the locks on sections and single students."""
     require_role(actor, lab.course, Role.INSTRUCTOR)
-    attempts.hold_lab(lab)
-    if lock := lab.locks.filter(seat=seat).first():
-        audit.record(actor, "unlocked", lock, course=lab.course, at=now)
-        lock.delete()
+    with changing_rules(lab, [seat.pk] if seat else None, now, moves_dates=False):
+        if lock := lab.locks.filter(seat=seat, section=section).first():
+            audit.record(actor, "unlocked", lock, course=lab.course, at=now)
+            lock.delete()
+
+
+def check_scope(lab: Lab, seat: Enrollment | None, section: Section | None) -> None:
+    if seat and section:
+        raise Invalid("Choose a section or a student, not both.")
+    if seat and (seat.course_id != lab.course_id or seat.is_staff):
+        raise Invalid(f"{seat} is not a student in {lab.course}.")
+    if section and section.course_id != lab.course_id:
+        raise Invalid(f"{section} is not a section of {lab.course}.")
+
+
+def extensions_outlasting(lab: Lab, section: Section | None, now: datetime) -> str:
+    """A sentence on who can still work after a lock, or nothing."""
+    running = Extension.objects.filter(Q(due_at__gte=now) | Q(closes_at__gte=now), lab=lab, seat__dropped=False)
+    names = list((running.filter(seat__section=section) if section else running).values_list("seat__name", flat=True))
+    more = f", and {len(names) - NAMED} more" * (len(names) > NAMED)
+    return f"Extensions keep “{lab}” open for: {'; '.join(sorted(names)[:NAMED])}{more}." if names else ""

@@ -1,10 +1,29 @@
+from datetime import UTC, datetime
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from analytics.models import Dataset
-from courseware.models import Course, Enrollment, User, WrittenOnce, validate_slug
+from courseware.models import Course, Enrollment, Section, User, WrittenOnce, validate_slug
+
+PRACTICE = "-practice"
+LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class Lab(models.Model):
+    class Counting(models.TextChoices):
+        SCORE = "score", "By score"
+        COMPLETION = "completion", "By completion: the share of its steps that were attempted, right or wrong"
+        NONE = "none", "Not at all"
+
+    class Showing(models.TextChoices):
+        AS_WRITTEN = "", "As the lab’s text says"
+        RELEASE = "release", "Once staff release it, and the lab has closed"
+        SUBMIT = "submit", "On handing in, which can give quiz keys away"
+
     course = models.ForeignKey(Course, models.PROTECT, related_name="labs")
     slug = models.CharField(
         max_length=64, validators=[validate_slug], help_text="The lab's name in addresses and exported grades."
@@ -18,7 +37,28 @@ class Lab(models.Model):
         default=True,
         help_text="Where the lab has variants. A change reaches only the students who have not opened it.",
     )
+    worth = models.DecimalField(
+        max_digits=8,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(Decimal("0.01"))],
+        help_text="Scores are scaled to this many points. Leave it empty to keep the lab’s own.",
+    )
+    counts = models.CharField(max_length=16, choices=Counting, default=Counting.SCORE)
+    show_score = models.CharField("score shows", max_length=16, choices=Showing, blank=True)
+    late_penalty = models.PositiveSmallIntegerField(
+        default=0,
+        validators=[MaxValueValidator(100)],
+        help_text="The percentage of the score that is lost for each day, or part of one, after the due time.",
+    )
+    marks_anonymously = models.BooleanField("hide names while marking", default=False)
     released_at = models.DateTimeField("scores released", null=True, editable=False)
+    # From a regrade on, work that is handed in on an earlier version is scored by this one's keys.
+    regraded_to = models.ForeignKey("LabVersion", models.PROTECT, null=True, editable=False, related_name="+")
+    regrade_only_raises = models.BooleanField(default=False, editable=False)
+    # Every closing time up to this one has been acted on.
+    settled_at = models.DateTimeField(default=LONG_AGO, editable=False)
 
     class Meta:
         ordering = ["position", "id"]
@@ -38,6 +78,14 @@ class Lab(models.Model):
     def started(self) -> "models.QuerySet[Attempt]":
         """The students' attempts that hold some work."""
         return self.attempts.filter(is_trial=False, revision__gt=0)
+
+    @property
+    def locks(self) -> "models.QuerySet[Lock]":
+        return Lock.objects.filter(lab=self)
+
+    @property
+    def out_of(self) -> Decimal:
+        return self.worth or self.live_version.max_score
 
     @property
     def live_version(self) -> "LabVersion":
@@ -92,38 +140,82 @@ class HintRung(WrittenOnce):
         return f"Hint {self.number}"
 
 
-class Lock(models.Model):
-    lab = models.ForeignKey(Lab, models.PROTECT, related_name="locks")
+class Rule(models.Model):
+    """A lock, a schedule or an extension. They share a table, so that a save reads all three in one statement."""
+
+    class Kind(models.TextChoices):
+        LOCK = "lock"
+        SCHEDULE = "schedule"
+        EXTENSION = "extension"
+
+    own_kind: ClassVar[str] = ""
+
+    kind = models.CharField(max_length=16, choices=Kind, editable=False)
+    lab = models.ForeignKey(Lab, models.PROTECT, related_name="rules")
+    section = models.ForeignKey(Section, models.PROTECT, null=True, blank=True, related_name="+")
     seat = models.ForeignKey(
-        Enrollment,
-        models.PROTECT,
-        null=True,
-        blank=True,
-        related_name="+",
-        verbose_name="student",
-        help_text="Leave empty to lock the lab for the whole class.",
+        Enrollment, models.PROTECT, null=True, blank=True, related_name="+", verbose_name="student"
     )
-    reason = models.CharField(max_length=200, blank=True, help_text="Students see this.")
-    locked_at = models.DateTimeField(editable=False)
+    # An empty time is taken from the wider rule.
+    opens_at = models.DateTimeField("opens", null=True, blank=True)
+    due_at = models.DateTimeField("due", null=True, blank=True)
+    closes_at = models.DateTimeField("closes", null=True, blank=True)
+    reason = models.CharField(max_length=200, blank=True)
+    made_at = models.DateTimeField(editable=False)
 
     class Meta:
-        # Removing a lock must open the lab, so no second one may lie under it.
+        # Removing a rule must end its effect, so no second one may lie under it.
         constraints = [
+            models.UniqueConstraint(fields=["lab", "kind", "seat"], name="one_rule_per_student"),
+            models.UniqueConstraint(fields=["lab", "kind", "section"], name="one_rule_per_section"),
             models.UniqueConstraint(
-                fields=["lab", "seat"],
-                name="one_lock_per_student",
-                violation_error_message="The lab is already locked for that student.",
+                fields=["lab", "kind"], condition=models.Q(seat=None, section=None), name="one_rule_per_class"
             ),
-            models.UniqueConstraint(
-                fields=["lab"],
-                condition=models.Q(seat=None),
-                name="one_lock_per_class",
-                violation_error_message="The lab is already locked for the class.",
-            ),
+            models.CheckConstraint(condition=models.Q(seat=None) | models.Q(section=None), name="a_rule_has_one_scope"),
         ]
 
     def __str__(self) -> str:
-        return f"{self.lab}, for {self.seat or 'the class'}"
+        return f"{self.lab}, for {self.seat or self.section or 'the class'}"
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.own_kind and not args:
+            self.kind = self.own_kind
+
+
+class RulesOfKind(models.Manager[Any]):
+    def get_queryset(self) -> models.QuerySet:
+        return super().get_queryset().filter(kind=self.model.own_kind)
+
+
+class Lock(Rule):
+    own_kind = Rule.Kind.LOCK
+    objects: ClassVar["models.Manager[Lock]"] = RulesOfKind()
+
+    class Meta:
+        proxy = True
+
+
+class Schedule(Rule):
+    own_kind = Rule.Kind.SCHEDULE
+    objects: ClassVar["models.Manager[Schedule]"] = RulesOfKind()
+
+    class Meta:
+        proxy = True
+        verbose_name = verbose_name_plural = "dates"
+
+
+class Extension(Rule):
+    own_kind = Rule.Kind.EXTENSION
+    objects: ClassVar["models.Manager[Extension]"] = RulesOfKind()
+
+    class Meta:
+        proxy = True
+
+
+def rules_on(seat: Enrollment) -> "models.QuerySet[Rule]":
+    """The seat's own, and all that are for a class or a section."""
+    return Rule.objects.filter(models.Q(seat=None) | models.Q(seat=seat))
 
 
 class Attempt(models.Model):
@@ -131,7 +223,8 @@ class Attempt(models.Model):
     lab = models.ForeignKey(Lab, models.PROTECT, related_name="attempts")
     version = models.ForeignKey(LabVersion, models.PROTECT, related_name="+")
     seed = models.PositiveIntegerField("variant", default=0)
-    is_trial = models.BooleanField("staff trial")
+    is_trial = models.BooleanField("ungraded", help_text="A trial by staff, or a student’s practice.")
+    is_practice = models.BooleanField(default=False)
     started_at = models.DateTimeField()
 
     answers = models.JSONField(default=dict)
@@ -149,11 +242,13 @@ class Attempt(models.Model):
 
     # A counter, not a time: clocks cannot order a submission against a lock that it raced.
     times_closed = models.PositiveIntegerField(default=0)
+    # Set once a closing has been acted on, until the lab reopens.
+    closed_at = models.DateTimeField(null=True)
     released_at = models.DateTimeField("score reached the student", null=True)
     keys_shown = models.JSONField(default=list)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["seat", "lab"], name="one_attempt_per_seat")]
+        constraints = [models.UniqueConstraint(fields=["seat", "lab", "is_practice"], name="one_attempt_per_seat")]
 
     def __str__(self) -> str:
         return f"{self.seat} on {self.lab}"
@@ -161,7 +256,12 @@ class Attempt(models.Model):
     @property
     def key(self) -> str:
         """Names this attempt in the browser. An id alone could come round again in a new database."""
-        return f"{self.pk}-{self.started_at:%Y%m%d%H%M%S%f}"
+        return f"{self.pk}-{self.started_at:%Y%m%d%H%M%S%f}" + PRACTICE * self.is_practice
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """Read once. A write gets its attempt from `holding`, so it reads them after any change that it waited for."""
+        return list(rules_on(self.seat).filter(lab_id=self.lab_id))
 
     @property
     def is_released(self) -> bool:

@@ -34,7 +34,7 @@ def run_block(
 ) -> Outcome:
     """Evaluate a value and save it as the block's answer. With no `base_revision`, it replaces whatever is saved."""
     with holding(actor, address, now) as attempt:
-        access_to(attempt).require_open()
+        access_to(attempt, now).require_open()
         work = work_of(attempt)
         question = answerable(work, question_in(attempt, block))
         if isinstance(question, Simulate):

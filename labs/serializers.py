@@ -105,6 +105,7 @@ class Pulse(Written):
     open = serializers.BooleanField()
     closed_reason = serializers.CharField(allow_blank=True)
     released = serializers.BooleanField(help_text="Whether the score and keys have been released to the caller.")
+    rule = serializers.CharField(allow_blank=True, help_text="The dates and the late penalty that apply, in words.")
 
 
 class Locking(Body):

@@ -14,6 +14,7 @@ from labs.format.data import Sources
 from labs.format.document import Document
 from labs.format.parser import parse, read_file
 from labs.models import Lab
+from labs.schedules import set_dates
 from labs.versions import publish_checked, take_turn
 
 FOLDER = Path(__file__).with_name("library")
@@ -26,7 +27,9 @@ def labs() -> dict[str, Document]:
     return {slug: parse(read_file(FOLDER / f"{slug}.md"), Sources(folder=FOLDER)) for slug in slugs}
 
 
-def add_labs(*, actor: Actor, course: Course, slugs: Collection[str], now: datetime) -> list[Lab]:
+def add_labs(
+    *, actor: Actor, course: Course, slugs: Collection[str], opens_at: datetime | None = None, now: datetime
+) -> list[Lab]:
     """Add them all, or none."""
     chosen = {slug: document for slug, document in labs().items() if slug in slugs}
     # Vetting a pool takes a moment, which must not hold up saves.
@@ -36,7 +39,10 @@ def add_labs(*, actor: Actor, course: Course, slugs: Collection[str], now: datet
         take_turn(course)
         if taken := course.labs.filter(slug__in=chosen).first():
             raise Conflict(f"This course already has “{taken}”. Nothing was added.")
-        return [
+        added = [
             publish_checked(actor=actor, course=course, slug=slug, document=document, now=now)[0]
             for slug, document in chosen.items()
         ]
+        for lab in added if opens_at else ():
+            set_dates(actor=actor, lab=lab, opens_at=opens_at, now=now)
+    return added

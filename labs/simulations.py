@@ -22,7 +22,7 @@ def start(
 ) -> Attempt:
     """Save the setting and ask for its job. Asking twice is harmless."""
     with holding(actor, address, now) as attempt:
-        access_to(attempt).require_open()
+        access_to(attempt, now).require_open()
         work = work_of(attempt)
         question = _simulation(attempt, block)
         answerable(work, question)
@@ -53,10 +53,10 @@ def collect(*, actor: User, attempt: Attempt, now: datetime) -> tuple[Attempt, S
     if not attempt.jobs:
         return attempt, {}
     jobs = _jobs(attempt)
-    if any(job.state == Job.State.DONE for job in jobs.values()) and access_to(attempt).is_open:
-        with holding(actor, Address(attempt.lab.course.slug, attempt.lab.slug), now) as attempt:
+    if any(job.state == Job.State.DONE for job in jobs.values()) and access_to(attempt, now).is_open:
+        with holding(actor, Address(attempt.lab.course.slug, attempt.lab.slug, attempt.key), now) as attempt:
             jobs = _jobs(attempt)
-            if access_to(attempt).is_open:
+            if access_to(attempt, now).is_open:
                 _keep_runs(attempt, [block for block, job in jobs.items() if job.state == Job.State.DONE], now)
     return attempt, {block: queue.status(jobs[block]) for block in attempt.jobs}
 
@@ -86,4 +86,4 @@ def _simulation(attempt: Attempt, block: str) -> Simulate:
 
 
 def _slot(attempt: Attempt, block: str) -> str:
-    return f"lab:{attempt.lab_id}:{block}"
+    return f"{'practice' if attempt.is_practice else 'lab'}:{attempt.lab_id}:{block}"

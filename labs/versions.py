@@ -102,10 +102,10 @@ def remove_lab(*, actor: Actor, lab: Lab, now: datetime) -> None:
     if holds_work(lab):
         raise Final(f"Students have worked on “{lab}”, so it cannot be removed. Lock it instead.")
     audit.record(actor, "removed lab", lab, course=lab.course, at=now, slug=lab.slug)
-    Lab.objects.filter(pk=lab.pk).update(version=None)
+    Lab.objects.filter(pk=lab.pk).update(version=None, regraded_to=None)
     for rows in (
         lab.attempts.all(),
-        lab.locks.all(),
+        lab.rules.all(),
         HintRung.objects.filter(ladder__version__lab=lab),
         HintLadder.objects.filter(version__lab=lab),
         lab.versions.all(),
@@ -115,13 +115,14 @@ def remove_lab(*, actor: Actor, lab: Lab, now: datetime) -> None:
 
 
 def holds_work(lab: Lab) -> bool:
-    return lab.started.exists() or lab.attempts.filter(is_trial=False, submissions__isnull=False).exists()
+    # A grade belongs to a higher app, so it is asked after by name.
+    return lab.started.exists() or lab.attempts.filter(is_trial=False, result__isnull=False).exists()
 
 
 def check_slug(slug: str) -> None:
     if slug.lower() in RESERVED_SLUGS:
         raise Invalid(f"A lab cannot be called {slug!r}, which is a column in exported grades.")
-    validate(Lab(slug=slug), exclude=("course", "title", "version", "released_at"))
+    validate(Lab(slug=slug), exclude=("course", "title", "version", "regraded_to", "released_at"))
 
 
 def _new_lab(course: Course, slug: str, document: Document) -> Lab:

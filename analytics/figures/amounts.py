@@ -41,6 +41,17 @@ def bars(
     return Drawing(_bars(is_share), [data], {**layout, **style.level_lines(lines)})
 
 
+def ranked(rows: Sequence[tuple[str, float, str, bool]], most: float) -> Drawing:
+    """Bars that lie flat, for long names. Each row is a name, a value, its label and whether to pick it out."""
+    places, is_any_picked = list(range(len(rows))), any(row[3] for row in rows)
+    colours = ["var(--chart-muted)" if is_any_picked and not row[3] else "var(--chart-1)" for row in rows]
+    data = {"y": places, "x": [row[1] for row in rows], "text": [row[2] for row in rows], "marker": {"color": colours}}
+    names = ["<br>".join(wrap(row[0], 26, max_lines=2, placeholder="…", break_long_words=False)) for row in rows]
+    # The labels need room past the longest bar.
+    layout = {"xaxis": {"range": [0, 1.6 * (most or 1)]}, "yaxis": {"tickvals": places, "ticktext": names}}
+    return Drawing(_ranked(), [data], layout)
+
+
 def histogram(counts: dict[str, list[float]], edges: Sequence[float], *, x_label: str, lines: Lines) -> Drawing:
     middles = [(left + right) / 2 for left, right in pairwise(edges)]
     layout = {"xaxis": {"range": [edges[0], edges[-1]]}, **style.upright_lines(lines)}
@@ -54,6 +65,18 @@ def _bars(is_share: bool) -> str:
     yaxis = {"zeroline": True, "zerolinecolor": "var(--edge)", "tickformat": "~%" if is_share else ""}
     xaxis = {"ticks": "", "showline": False, "automargin": True, "tickangle": 0, "tickfont": {"color": "var(--ink-2)"}}
     return style.as_json(style.styled([trace], bargap=0.45, xaxis=xaxis, yaxis=yaxis, margin={"b": 28}))
+
+
+@lru_cache
+def _ranked() -> str:
+    font = {"color": "var(--ink)", "size": 13}
+    trace = go.Bar(
+        orientation="h", textposition="outside", textfont=font, cliponaxis=False, constraintext="none", hoverinfo="skip"
+    )
+    yaxis = {"autorange": "reversed", "showgrid": False, "showline": True, "tickfont": {"color": "var(--ink-2)"}}
+    return style.as_json(
+        style.styled([trace], bargap=0.4, xaxis={"visible": False}, yaxis=yaxis, margin={"t": 8, "b": 8})
+    )
 
 
 @lru_cache

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from analytics import datasets
 from analytics.jobs import isolation, leases
+from analytics.jobs.errands import Errand
 from analytics.jobs.kinds import KINDS
 from analytics.jobs.packing import unpack
 from analytics.models import Dataset, JobData
@@ -30,8 +31,13 @@ def _run(lease: leases.Lease) -> None:
         return lease.renew(share, timezone.now())
 
     try:
-        spec = KINDS[lease.kind](**unpack(JobData.objects.values_list("input", flat=True).get(job=lease.key)))
-        output = isolation.run(spec, {digest: datasets.read(digest) for digest in spec.datasets()}, carry_on)
+        spec = (Errand if lease.kind == Errand.kind else KINDS[lease.kind])(
+            **unpack(JobData.objects.values_list("input", flat=True).get(job=lease.key))
+        )
+        if isinstance(spec, Errand):
+            output = spec.run(carry_on)
+        else:
+            output = isolation.run(spec, {digest: datasets.read(digest) for digest in spec.datasets()}, carry_on)
     except (JobData.DoesNotExist, Dataset.DoesNotExist):
         # Where it was cancelled a moment ago, the lease is gone and this writes nothing.
         lease.fail("This job's data has been deleted.", timezone.now())

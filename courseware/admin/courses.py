@@ -1,4 +1,5 @@
 from functools import cache
+from textwrap import wrap
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -12,7 +13,7 @@ from django.utils import timezone
 from courseware.admin import links
 from courseware.admin.scoped import Link, Section
 from courseware.admin.writing import WritingAdmin
-from courseware.courses import save_course
+from courseware.courses import save_course, set_join_code
 from courseware.models import Course, Role
 from courseware.roles import signed_in
 
@@ -26,17 +27,26 @@ def _time_zones() -> list[tuple[str, str]]:
 
 class CourseForm(forms.ModelForm):
     time_zone = forms.ChoiceField(choices=_time_zones, initial="UTC", help_text="The course shows every time in it.")
+    has_code = forms.BooleanField(
+        label="Anyone with the course code may join",
+        required=False,
+        help_text="Ticking it makes a new code. Whoever joins with it gets a new student’s seat, with no ID.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["has_code"] = bool(self.instance.join_code)
 
 
 @admin.register(Course)
 class CourseAdmin(WritingAdmin):
     course_path = "pk"
     section, menu_place = Section.CLASS, 10
-    purpose = "A course’s title, summary and time zone."
+    purpose = "A course’s title, time zone and joining code."
     form_note = "After saving, give the course an instructor under Enrolments."
 
     form = CourseForm
-    fields = ["title", "slug", "summary", "time_zone"]
+    fields = ["title", "slug", "summary", "time_zone", "tas_extend", "has_code", "code"]
     list_display = ["title", "slug", "time_zone", "students", "on_the_site"]
     search_fields = ["title", "slug"]
 
@@ -49,12 +59,23 @@ class CourseAdmin(WritingAdmin):
         return signed_in(request).is_superuser
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return [] if signed_in(request).is_superuser else ["slug"]
+        return ["code"] if signed_in(request).is_superuser else ["slug", "code"]
 
     def store(self, request: HttpRequest, form: Any) -> Course:
         if not form.has_changed():
             return form.instance
-        return save_course(actor=signed_in(request), course=form.instance, now=timezone.now())
+        course = save_course(actor=signed_in(request), course=form.instance, now=timezone.now())
+        if "has_code" in form.changed_data:
+            set_join_code(
+                actor=signed_in(request), course=course, is_on=form.cleaned_data["has_code"], now=timezone.now()
+            )
+        return course
+
+    @admin.display(description="course code")
+    def code(self, course: Course) -> str:
+        return (
+            f"{'-'.join(wrap(course.join_code, 4))}, to be typed at {reverse('join')}" if course.join_code else "None"
+        )
 
     def links(self, request: HttpRequest, row: Any) -> list[Link]:
         enrol = [] if row.has_seat else [links.enrol_yourself_link("see the course page", signed_in(request), row)]

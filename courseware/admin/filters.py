@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from courseware.models import Section
 from courseware.roles import courses_taught_by, signed_in
 
 
@@ -27,3 +28,11 @@ class CourseFilter(ChoiceOfRows):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         self.path = model_admin.course_path
         return [(str(course.pk), course.title) for course in courses_taught_by(signed_in(request))]
+
+
+class SectionFilter(ChoiceOfRows):
+    title = parameter_name = path = "section"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        sections = Section.objects.filter(course__in=courses_taught_by(signed_in(request))).select_related("course")
+        return [(str(section.pk), f"{section} ({section.course.slug})") for section in sections]

@@ -2,20 +2,21 @@ from copy import copy
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.urls import path, reverse
 from django.utils import timezone
 
 from courseware import invitations
 from courseware.admin import links
-from courseware.admin.filters import CourseFilter
+from courseware.admin.filters import CourseFilter, SectionFilter
+from courseware.admin.rosters import roster_page
 from courseware.admin.scoped import Link, Section
 from courseware.admin.writing import WritingAdmin
 from courseware.models import Enrollment, User
 from courseware.roles import signed_in
-from courseware.seats import save_seat
+from courseware.seats import limit_to_sections, merge_seats, save_seat
 
 
 class SeatForm(forms.ModelForm):
@@ -27,6 +28,14 @@ class SeatForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for name in self.fields.keys() & {"section", "assists"}:
+            field: Any = self.fields[name]
+            # A new seat's course is chosen in the same form, so its sections are named with theirs.
+            if self.instance.pk:
+                field.queryset = self.instance.course.sections.all()
+            else:
+                field.queryset = field.queryset.select_related("course")
+                field.label_from_instance = lambda section: f"{section} ({section.course.slug})"
         if account := self.fields.get("user"):
             assert isinstance(account, forms.ModelChoiceField)
             account.queryset = User.objects.order_by("username")
@@ -55,13 +64,28 @@ class SeatAdmin(WritingAdmin):
     purpose = "Give students and staff a seat, send them its invitation link, or drop them."
     form_note = "A new seat waits for its account. After saving, you get an invitation link to send to the person."
 
+    actions = ["merge"]
     form = SeatForm
     id_lookups = ("user",)
-    list_display = ["name", "login", "student_id", "role", "course", "account", "status"]
-    list_filter = [CourseFilter, "role", AccountFilter, "dropped"]
-    list_select_related = ["course", "user"]
+    list_display = ["name", "login", "student_id", "role", "in_section", "course", "account", "status"]
+    list_filter = [CourseFilter, SectionFilter, "role", AccountFilter, "dropped"]
+    list_select_related = ["course", "user", "section"]
     search_fields = ["name", "login", "student_id", "email", "lms_id", "user__username"]
     search_help_text = "By name, login, ID or e-mail."
+
+    def get_urls(self) -> list[Any]:
+        roster = path("roster/", self.admin_site.admin_view(roster_page), name="courseware_enrollment_roster")
+        return [roster, *super().get_urls()]
+
+    def shortcuts(self) -> list[Link]:
+        return [
+            Link("Import a roster", reverse("admin:courseware_enrollment_roster")),
+            Link("Invite", reverse("admin:invite")),
+        ]
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        sections = self.admin_site.get_model_admin(db_field.related_model).get_queryset(request)
+        return db_field.formfield(queryset=sections, widget=forms.CheckboxSelectMultiple)
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if signed_in(request).is_superuser:
@@ -69,8 +93,11 @@ class SeatAdmin(WritingAdmin):
         else:
             access = [] if obj is None else ["account", "detach"] if obj.user_id else ["account"]
         return [
-            (None, {"fields": ["course", "name", "role", *access, *(["dropped"] if obj else [])]}),
-            ("For exported grades (optional)", {"fields": ["login", "student_id", "email", "lms_id"]}),
+            (
+                None,
+                {"fields": ["course", "name", "role", "section", "assists", *access, *(["dropped"] if obj else [])]},
+            ),
+            ("For exported grades (optional)", {"fields": ["family_name", "login", "student_id", "email", "lms_id"]}),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
@@ -81,7 +108,19 @@ class SeatAdmin(WritingAdmin):
         seat = copy(form.instance)
         if form.cleaned_data["detach"]:
             seat.user = None
-        return save_seat(actor=signed_in(request), seat=seat, now=timezone.now())
+        actor, now = signed_in(request), timezone.now()
+        seat = save_seat(actor=actor, seat=seat, now=now)
+        if "assists" in form.changed_data:
+            limit_to_sections(actor=actor, seat=seat, sections=list(form.cleaned_data["assists"]), now=now)
+        return seat
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        """`store` has done it."""
+
+    @admin.action(description="Merge someone who joined by code with their roster entry", permissions=["change"])
+    def merge(self, request: HttpRequest, seats: QuerySet) -> None:
+        seat = merge_seats(actor=signed_in(request), seats=list(seats[:3]), now=timezone.now())
+        self.message_user(request, f"{seat} now has one seat, with their work and the roster’s details.")
 
     def links(self, request: HttpRequest, row: Any) -> list[Link]:
         lock = [] if row.is_staff or row.dropped else [links.admin_link("Lock a lab", "labs_lock_add", seat=row.pk)]
@@ -91,7 +130,7 @@ class SeatAdmin(WritingAdmin):
         # Read again, because a refused form has left its values on the row.
         waiting = self.rows_for(request).filter(user=None, dropped=False)
         if context["original"] and (seat := waiting.filter(pk=context["original"].pk).first()):
-            context |= {"invitation": _invitation_url(request, seat), "days": invitations.LIFETIME.days}
+            context |= {"invitation": invitations.invitation_url(seat, request), "days": invitations.LIFETIME.days}
         return super().render_change_form(request, context, *args, **kwargs)
 
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
@@ -106,14 +145,15 @@ class SeatAdmin(WritingAdmin):
     def account(self, seat: Enrollment) -> str:
         return seat.user.username if seat.user else "None yet"
 
+    @admin.display(description="section", ordering="section__name")
+    def in_section(self, seat: Enrollment) -> str:
+        return str(seat.section or "–")
+
     @admin.display(ordering="dropped")
     def status(self, seat: Enrollment) -> str:
-        return "Dropped" if seat.dropped else "Enrolled" if seat.user_id else "Waiting for an account"
-
-
-def _invitation_url(request: HttpRequest, seat: Enrollment) -> str:
-    path, public = invitations.invitation_path(seat), settings.PUBLIC_ADDRESS
-    return f"{public.scheme}://{public.netloc}{path}" if public else request.build_absolute_uri(path)
+        if seat.dropped or not seat.user_id:
+            return "Dropped" if seat.dropped else "Waiting for an account" + ", invited" * bool(seat.invited_at)
+        return "Joined by code" if seat.joined_by_code else "Enrolled"
 
 
 def _stay_for_the_link(request: Any, *, is_needed: bool) -> None:

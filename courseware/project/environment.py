@@ -5,7 +5,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
@@ -14,6 +14,7 @@ PROJECT_DIR = Path(__file__).resolve().parent
 CHECKOUT = PROJECT_DIR.parent.parent
 IN_CHECKOUT = (CHECKOUT / "manage.py").is_file() and (CHECKOUT / "pyproject.toml").is_file()
 DEMO_MARK = "BASERATE_IN_DEMO"
+MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 
 
 def enter_demo() -> None:
@@ -93,3 +94,24 @@ def public_address() -> SplitResult | None:
         if address.scheme in ("http", "https") and address.hostname and not address.path.strip("/"):
             return address
     raise ImproperlyConfigured(f"BASERATE_URL must look like https://labs.example.edu, not {url!r}.")
+
+
+def mail() -> dict[str, object]:
+    """Django's e-mail settings. With no server, the site sends nothing and offers links to download instead."""
+    if not (url := os.environ.get("BASERATE_MAIL_URL")):
+        return {"EMAIL_HOST": ""}
+    if not (sender := os.environ.get("BASERATE_MAIL_FROM")) or not public_address():
+        raise ImproperlyConfigured("BASERATE_MAIL_URL also needs BASERATE_MAIL_FROM, and BASERATE_URL for the links.")
+    with suppress(ValueError):
+        address = urlsplit(url)
+        if address.scheme in MAIL_PORTS and address.hostname:
+            return {
+                "EMAIL_HOST": address.hostname,
+                "EMAIL_PORT": address.port or MAIL_PORTS[address.scheme],
+                "EMAIL_HOST_USER": unquote(address.username or ""),
+                "EMAIL_HOST_PASSWORD": unquote(address.password or ""),
+                "EMAIL_USE_TLS": address.scheme == "smtp+tls",
+                "EMAIL_USE_SSL": address.scheme == "smtps",
+                "DEFAULT_FROM_EMAIL": sender,
+            }
+    raise ImproperlyConfigured("BASERATE_MAIL_URL must start with smtp+tls://, smtps:// or smtp://, and name a host.")

@@ -67,7 +67,7 @@ STORAGES = {
     "staticfiles": {"BACKEND": "courseware.project.static_files.Storage"},
 }
 
-# The cache holds only the counts of failed sign-ins, which every process must share.
+# The cache holds counts of failed sign-ins and files that await a preview, which every process must share.
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -95,10 +95,17 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "10/5m/key"}
 CSRF_FAILURE_VIEW = "courseware.pages.stale_form"
 
+globals().update(environment.mail())
+# Shorter than a job's lease.
+EMAIL_TIMEOUT = 8
+PASSWORD_RESET_TIMEOUT = 60 * 60
+
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 2**20
+# An extension can name a whole section.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 
 REDIS_URL = environment.redis_url()
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 # In memory, the default interval would hold each job back by most of a second.
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2.0} if REDIS_URL else {"polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

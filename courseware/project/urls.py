@@ -9,6 +9,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("", include("courseware.urls")),
+    path("", include("analytics.urls")),
     path("", include("labs.urls")),
     path("", include("grading.urls")),
 ]

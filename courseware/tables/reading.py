@@ -17,12 +17,14 @@ def read_table(
     numeric: Sequence[str] = (),
     preview_rows: int | None = None,
     sheet: str | None = None,
+    as_shown: bool = False,
 ) -> Table:
     """Read a CSV or Excel file, or raise `Invalid` with the cause. Only rows with nothing in them are left out.
 
     `columns` names those to read, in any letter case, and helps to find the header and the sheet. `numeric` names
     those of them whose `numbers()` are wanted, which makes that several times quicker but forgets their spelling.
-    With `preview_rows`, only the start of the file is read or checked.
+    With `preview_rows`, only the start of the file is read or checked. With `as_shown`, a workbook's whole numbers
+    get the leading zeros that their cells' formats show.
 
     >>> table = read_table(b"Results\\n\\nID;Score\\n007;0,25\\n", max_rows=10, columns=["id", "score"])
     >>> table["id"].texts(), table["score"].numbers().tolist(), table.rows.tolist()
@@ -30,7 +32,7 @@ def read_table(
     """
     if len(data) > MAX_BYTES:
         raise Invalid(f"The file is larger than {MAX_BYTES // 10**6} MB. Keep only the columns that you need.")
-    request = Request(max_rows, columns, numeric, preview_rows)
+    request = Request(max_rows, columns, numeric, preview_rows, as_shown)
     # The readers are imported here, so that a web process loads pandas only once it is given a table.
     if data.startswith(WORKBOOK_SIGNATURES):
         from courseware.tables.workbooks import read_workbook

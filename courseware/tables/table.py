@@ -15,6 +15,7 @@ class Request:
     columns: Sequence[str] | None
     numeric: Sequence[str]
     preview_rows: int | None
+    as_shown: bool = False
 
 
 @dataclass(frozen=True, eq=False)

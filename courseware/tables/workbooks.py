@@ -2,6 +2,8 @@
 
 import io
 import math
+import re
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, time
@@ -44,9 +46,27 @@ def read_workbook(data: bytes, request: Request, sheet: str | None) -> Table:
                     column.append(row[position])
                 if len(numbers) > request.max_rows and request.preview_rows is None:
                     limits.check_rows(len(numbers), request.max_rows)
+        if is_zipped and request.as_shown and any(float in map(type, column) for column in cells.values()):
+            _pad(data, name, numbers, cells)
     rows = np.array(numbers, dtype=np.int64)
     columns = {key: _column(header.names[position], rows, cells[position]) for key, position in positions.items()}
     return Table(list(header.names.values()), columns, rows, header.index + 1, name, sheets)
+
+
+def _pad(data: bytes, sheet: str, numbers: list[int], cells: dict[int, list[Any]]) -> None:
+    """A registrar's id is often a number in the format 00000000, and calamine reads no formats."""
+    from openpyxl import load_workbook
+
+    places = {number: place for place, number in enumerate(numbers)}
+    with warnings.catch_warnings(action="ignore"):
+        rows: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True)[sheet]
+        # A sheet's stated size can be wrong.
+        rows.reset_dimensions()
+        for number, row in enumerate(rows.iter_rows(max_row=numbers[-1], max_col=max(cells) + 1), 1):
+            for position, column in cells.items() if number in places else ():
+                cell = row[position]
+                if type(cell.value) is int and re.fullmatch("00+", cell.number_format):
+                    column[places[number]] = str(cell.value).zfill(len(cell.number_format))
 
 
 @contextmanager

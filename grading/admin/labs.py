@@ -25,8 +25,8 @@ class GradedLabAdmin(LabAdmin):
                 release_scores(actor=signed_in(request), lab=lab, now=timezone.now())
                 self.log_change(request, lab, "Released scores.")
         self.message_user(request, f"Scores are released for {titles(labs)}.")
-        if still_open := [lab for lab in labs if not lab.is_locked]:
-            warning = f"Still open: {titles(still_open)}. A student sees their score once the lab is locked for them."
+        if still_open := [lab for lab in labs if not self.locked(lab).startswith(("Locked", "Closed"))]:
+            warning = f"Still open: {titles(still_open)}. A student sees their score once the lab has closed for them."
             self.message_user(request, warning, messages.WARNING)
 
     @admin.action(description="Withhold scores and keys", permissions=["change"])

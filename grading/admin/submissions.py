@@ -9,8 +9,8 @@ from courseware.admin import links
 from courseware.admin.filters import CourseFilter
 from courseware.admin.scoped import Link, ScopedAdmin, Section
 from courseware.templatetags.look import points
+from grading.grades import submitted_work
 from grading.models import Grade, Submission
-from grading.submissions import submitted_work
 from labs.admin.answers import answers_table
 from labs.admin.attempts import person_at
 from labs.admin.filters import LabFilter
@@ -21,7 +21,7 @@ from labs.attempts import work_of
 class SubmissionAdmin(ScopedAdmin):
     course_path = "attempt__lab__course"
     section, menu_place = Section.WORK, 31
-    purpose = "What was handed in, and its score. A student’s latest submission is the one that counts."
+    purpose = "What was handed in, and its score before any late penalty or scaling."
 
     fields = ["person", "lab", "course", "which", "handed_in", "score", "frozen_answers"]
     id_lookups = ("attempt",)

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from courseware.models import Enrollment
@@ -12,7 +13,7 @@ from grading.standing import Standing
 from labs import access
 from labs.attempts import works_of
 from labs.format.document import Document
-from labs.models import Attempt, Lab
+from labs.models import Attempt, Lab, Lock, rules_on
 from labs.versions import document_of
 from labs.work import Work
 
@@ -42,15 +43,16 @@ def course_page(request: HttpRequest, course: str) -> HttpResponse:
 
 def _rows(seat: Enrollment) -> list[Row]:
     labs = seat.course.labs.select_related("version").defer("version__source")
-    begun = list(seat.attempts.select_related("version").defer("version__source"))
-    attempts, works, grades = {a.lab_id: a for a in begun}, works_of(begun), current_grades(begun)
-    all_locks = list(access.locks_on(seat).filter(lab__course=seat.course))
+    graded = seat.attempts.filter(is_practice=False).select_related("version", "result").defer("version__source")
+    attempts, works, grades = {a.lab_id: a for a in graded}, works_of(list(graded)), current_grades(list(graded))
+    all_rules, now = list(rules_on(seat).filter(lab__course=seat.course)), timezone.now()
     rows = []
     for lab in labs:
         attempt = attempts.get(lab.pk) or Attempt(seat=seat, version=lab.live_version)
         attempt.lab, document = lab, document_of(attempt.version)
-        locks = [lock for lock in all_locks if lock.lab_id == lab.pk]
+        rules = [rule for rule in all_rules if rule.lab_id == lab.pk]
         work = works.get(attempt.pk) or Work(document)
-        standing = Standing(attempt, work, grades.get(attempt.pk), access.decide(seat, locks))
-        rows.append(Row(lab, document, standing, any(lock.seat_id is None for lock in locks)))
+        standing = Standing(attempt, work, grades.get(attempt.pk), access.decide(seat, lab, rules, now))
+        is_locked = any(rule.kind == Lock.own_kind and not rule.seat_id and not rule.section_id for rule in rules)
+        rows.append(Row(lab, document, standing, is_locked))
     return rows

@@ -17,6 +17,7 @@ from labs import attempts, outline, rendering, simulations
 from labs.access import access_to
 from labs.blocks.base import Status
 from labs.blocks.explore import Explore
+from labs.practice import start_practice
 from labs.rendering import Piece
 
 
@@ -25,32 +26,50 @@ from labs.rendering import Piece
 @gzip_page
 def lab_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
     actor, now = signed_in(request), timezone.now()
-    attempt = attempts.attempt_for(actor, attempts.Address(course, lab), now)
+    attempt = attempts.attempt_for(actor, _address(request, course, lab), now)
     attempt, jobs = simulations.collect(actor=actor, attempt=attempt, now=now)
-    work = attempts.work_of(attempt)
-    standing = Standing(attempt, work, current_grade(attempt), access_to(attempt))
-    done, total = standing.tally
-    context = {
+    standing = Standing(attempt, attempts.work_of(attempt), current_grade(attempt), access_to(attempt, now))
+    context = page_context(standing)
+    context["state"] |= {"api": reverse("api-attempt", args=[course, lab]), "jobs": jobs}
+    return render(request, "grading/lab.html", context)
+
+
+def page_context(standing: Standing) -> dict[str, Any]:
+    attempt, work, (done, total) = standing.attempt, standing.work, standing.tally
+    return {
         "attempt": attempt,
         "course": attempt.lab.course,
         "title": work.lab.front.title,
         "assets": rendering.assets(),
         "brief": rendering.brief(work.lab),
+        "rule": standing.rule,
+        "may_practise": standing.may_practise,
         "blocks": rendering.blocks(work, review.for_student(attempt, work, standing.grade)),
         "tally": f"{done} of {total} done" if total else "",
         "outline": _outline(standing),
         "hand_in": _hand_in(standing),
         "take_away": rendering.cached_piece("labs/take_away.html", tables=work.lab.downloads),
-        "state": _state(standing, reverse("api-attempt", args=[course, lab])) | {"jobs": jobs},
+        "state": _state(standing),
     }
-    return render(request, "grading/lab.html", context)
 
 
 @require_POST
 @login_required
 def restart_trial(request: HttpRequest, course: str, lab: str) -> HttpResponse:
-    attempts.restart_trial(actor=signed_in(request), address=attempts.Address(course, lab), now=timezone.now())
-    return redirect("lab", course, lab)
+    address = _address(request, course, lab)
+    attempts.restart_trial(actor=signed_in(request), address=address, now=timezone.now())
+    return practise(request, course, lab) if address.is_practice else redirect("lab", course, lab)
+
+
+@require_POST
+@login_required
+def practise(request: HttpRequest, course: str, lab: str) -> HttpResponse:
+    start_practice(actor=signed_in(request), address=attempts.Address(course, lab), now=timezone.now())
+    return redirect(f"{reverse('lab', args=[course, lab])}?practice")
+
+
+def _address(request: HttpRequest, course: str, lab: str) -> attempts.Address:
+    return attempts.Address(course, lab, practice="practice" in request.GET)
 
 
 def _outline(standing: Standing) -> Piece:
@@ -73,17 +92,20 @@ def _hand_in(standing: Standing) -> Piece:
         "is_gated": work.gates_passed < len(work.lab.gates),
         "is_open": standing.access.is_open,
         "can_submit": standing.can_submit,
-        "limit": work.lab.front.submissions,
+        "limit": None if standing.attempt.is_practice else work.lab.front.submissions,
         "left": standing.submissions_left,
     }
-    if not grade:
+    if not grade and not standing.result:
         return rendering.cached_piece("grading/hand_in.html", **context)
     receipt = {
         "status": standing.status,
         "submitted_at": standing.submitted_at,
-        "is_automatic": grade.submission.is_automatic,
+        "is_automatic": grade and grade.submission.is_automatic,
         "has_changed": standing.has_changed,
-        "score": standing.shown_grade,
+        "days_late": standing.days_late,
+        "result": standing.result,
+        "hint_price": grade and grade.hint_price,
+        "is_latest": grade and standing.result and standing.result.grade_id == grade.pk,
     }
     return Piece.of("grading/hand_in.html", context | receipt)
 
@@ -92,12 +114,11 @@ def _need(step: outline.Step) -> str:
     return "required" if step.question.required else "" if outline.is_task(step.question) else "optional"
 
 
-def _state(standing: Standing, api: str) -> dict[str, Any]:
+def _state(standing: Standing) -> dict[str, Any]:
     """What the page's scripts start from. See `State` in state.js."""
     attempt, work = standing.attempt, standing.work
     questions = [step.question for step in standing.steps]
     return {
-        "api": api,
         "attempt": attempt.key,
         "revision": attempt.revision,
         "version": attempt.version.number,
@@ -105,6 +126,7 @@ def _state(standing: Standing, api: str) -> dict[str, Any]:
         "open": standing.access.is_open,
         "closed_reason": standing.access.reason,
         "released": attempt.is_released,
+        "rule": standing.rule,
         "submitted": bool(standing.grade) and not standing.has_changed,
         "final": sorted({*attempt.final, *(q.id for q in questions if not q.has_try_left(work.runs_of(q.id)))}),
         "reported": [q.id for block in work.visible for q in work.lab.reported.get(block.id, ())],

@@ -79,4 +79,5 @@ class AttemptAdmin(ScopedAdmin):
 def person_at(attempt: Attempt) -> str:
     """Whose work it is, marked where it is not in the gradebook."""
     mark = " · staff trial" if attempt.is_trial else " · dropped" if attempt.seat.dropped else ""
+    mark = " · practice" if attempt.is_practice else mark
     return f"{attempt.seat}{mark}"

@@ -8,9 +8,11 @@ from typing import Any
 from django import forms
 from django.utils.html import format_html
 
+from courseware.local_times import LocalTimeField, localise
 from courseware.refusals import Invalid
 from labs import shipped
 from labs.admin.editing import Overtaken
+from labs.attempts import GRADING
 from labs.format.check import checked
 from labs.format.data import Sources
 from labs.format.parser import MAX_BYTES, decode, normalise
@@ -88,9 +90,12 @@ class AddLabForm(LabTextForm):
         required=False,
         help_text="The lab’s name in addresses and exported grades. It cannot change. By default, the file’s name.",
     )
+    opens_at = LocalTimeField(label="Opens", required=False, help_text="In the course’s time zone.")
 
     def clean(self) -> dict[str, Any]:
         cleaned = super().clean()
+        if course := cleaned.get("course"):
+            localise(self, course)
         if cleaned.get("slug") == "" and cleaned.get("file"):
             cleaned["slug"] = PurePath(cleaned["file"].name).stem
             self.show(slug=cleaned["slug"])
@@ -115,6 +120,9 @@ class ChangeLabForm(LabTextForm):
         base = self.fields["base"]
         assert isinstance(base, forms.ModelChoiceField)
         base.queryset = self.instance.versions.all()
+        # So that a form which was opened earlier undoes nobody's change to a setting that it left alone.
+        for name in self.fields.keys() & {*GRADING, "uses_variants"}:
+            self.fields[name].show_hidden_initial = True
         self.initial.update(base=self.instance.version_id, source=self.instance.live_version.source)
 
     def untouched_source(self) -> str:

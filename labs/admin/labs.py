@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import path, reverse
@@ -13,13 +13,18 @@ from courseware.admin.scoped import Link, Section
 from courseware.admin.writing import WritingAdmin
 from courseware.refusals import Refusal
 from courseware.roles import signed_in
+from labs.access import TIMES, Terms
 from labs.admin.editing import Overtaken, add_lab, edit_lab
 from labs.admin.lab_forms import AddLabForm, ChangeLabForm
 from labs.admin.library import library_page
-from labs.locks import lock_lab, unlock_lab
-from labs.models import Lab, Lock
+from labs.attempts import GRADING
+from labs.locks import extensions_outlasting, lock_lab, unlock_lab
+from labs.models import Lab, Lock, Schedule
+from labs.schedules import set_dates, set_grading
 from labs.versions import holds_work, move_lab, remove_lab, set_variants
 
+STAFF_PAGES = {"The class, live": "class-view", "Extensions": "extensions", "Regrade": "regrade"}
+REGRADING = "To score them by the new keys, choose Regrade on the lab’s page."
 PUBLISHING = "Saving a changed text publishes a new version. Students who have started stay on their version."
 
 
@@ -27,12 +32,12 @@ class LabAdmin(WritingAdmin):
     course_path = "course"
     section, menu_place = Section.LABS, 20
     purpose = "Add or edit a lab, try it as a student, lock it, and release its scores."
-    form_note = "A new lab opens to the class as soon as you save. Lock it if they should wait."
+    form_note = "A new lab opens to the class as soon as you save, unless you give it an opening time."
     delete_label = "Remove this lab"
     delete_note = "No student has worked on it. Its text, its locks and any trials by staff go for good."
 
     actions = ["lock_for_class", "unlock_for_class"]
-    list_display = ["title", "course", "position", "live_version", "locked", "on_the_site"]
+    list_display = ["title", "course", "position", "live_version", "dates", "locked", "on_the_site"]
     list_filter = [CourseFilter]
     search_fields = ["title", "slug"]
 
@@ -45,22 +50,26 @@ class LabAdmin(WritingAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         labs = super().get_queryset(request).select_related("course", "version").defer("version__source")
+        dates = Schedule.objects.filter(lab=OuterRef("pk"), section=None)
         return labs.order_by("course__title", "course", "position", "id").annotate(
             has_seat=links.has_seat(signed_in(request), "course"),
-            is_locked=Exists(Lock.objects.filter(lab=OuterRef("pk"), seat=None)),
-            students_locked=Count("locks", filter=Q(locks__seat__isnull=False)),
+            is_locked=Exists(Lock.objects.filter(lab=OuterRef("pk"), seat=None, section=None)),
+            students_locked=Count("rules", filter=Q(rules__kind=Lock.own_kind, rules__seat__isnull=False)),
+            sections_locked=Count("rules", filter=Q(rules__kind=Lock.own_kind, rules__section__isnull=False)),
+            **{name: Subquery(dates.values(name)) for name in TIMES},
         )
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj is None:
-            return [(None, {"fields": ["course", "slug", "file", "source"]})]
+            return [(None, {"fields": ["course", "slug", "opens_at", "file", "source"]})]
         return [
-            (None, {"fields": ["course", "slug", "locked", "position", "uses_variants", "versions"]}),
+            (None, {"fields": ["course", "slug", "dates", "locked", "position", "uses_variants", "versions"]}),
+            ("Grading", {"fields": GRADING}),
             ("The lab’s text", {"fields": ["file", "source", "base"], "description": PUBLISHING}),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["course", "slug", "locked", "versions"] if obj else []
+        return ["course", "slug", "dates", "locked", "versions"] if obj else []
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         return super().get_form(request, obj, change, form=ChangeLabForm if obj else AddLabForm, **kwargs)
@@ -74,12 +83,17 @@ class LabAdmin(WritingAdmin):
     def store(self, request: HttpRequest, form: Any) -> Lab:
         actor, now, given = signed_in(request), timezone.now(), form.cleaned_data
         if form.instance.pk is None:
-            return add_lab(actor=actor, course=given["course"], slug=given["slug"], document=form.document, now=now)
+            lab = add_lab(actor=actor, course=given["course"], slug=given["slug"], document=form.document, now=now)
+            if given["opens_at"]:
+                set_dates(actor=actor, lab=lab, opens_at=given["opens_at"], now=now)
+            return lab
         lab, is_published = edit_lab(actor=actor, base=given["base"], document=form.document, now=now)
         if "position" in form.changed_data and given["position"] != lab.position:
             move_lab(actor=actor, lab=lab, position=given["position"], now=now)
         if "uses_variants" in form.changed_data:
             set_variants(actor=actor, lab=lab, in_use=given["uses_variants"], now=now)
+        if changed := {name: given[name] for name in GRADING if name in form.changed_data}:
+            set_grading(actor=actor, lab=lab, settings=changed, now=now)
         self.message_user(request, _published(lab) if is_published else "The text is the same, so no version was made.")
         return lab
 
@@ -105,6 +119,8 @@ class LabAdmin(WritingAdmin):
             *enrol,
             *_pages(row),
             links.admin_link("Attempts", "labs_attempt_changelist", lab=row.pk),
+            links.admin_link("Set dates", "labs_schedule_add", lab=row.pk),
+            *(Link(label, reverse(route, args=[row.course.slug, row.slug])) for label, route in STAFF_PAGES.items()),
             links.admin_link("Locks", "labs_lock_changelist", lab=row.pk),
             links.admin_link("Add a lock", "labs_lock_add", lab=row.pk),
         ]
@@ -117,6 +133,9 @@ class LabAdmin(WritingAdmin):
                 lock_lab(actor=signed_in(request), lab=lab, now=timezone.now())
                 self.log_change(request, lab, "Locked for the class.")
         self.message_user(request, f"Locked for the class: {titles(labs)}. Waiting drafts were handed in.")
+        for lab in labs:
+            if outlasting := extensions_outlasting(lab, None, timezone.now()):
+                self.message_user(request, outlasting, messages.WARNING)
 
     @admin.action(description="Unlock for the class", permissions=["change"])
     def unlock_for_class(self, request: HttpRequest, labs: QuerySet) -> None:
@@ -125,8 +144,10 @@ class LabAdmin(WritingAdmin):
                 unlock_lab(actor=signed_in(request), lab=lab, now=timezone.now())
                 self.log_change(request, lab, "Unlocked for the class.")
         self.message_user(request, f"Open to the class: {titles(labs)}.")
-        if still := [lab for lab in labs if lab.students_locked]:
-            self.message_user(request, f"Locks on single students stay on {titles(still)}.", messages.WARNING)
+        if still := [lab for lab in labs if lab.students_locked or lab.sections_locked]:
+            self.message_user(
+                request, f"Locks on single students or sections stay on {titles(still)}.", messages.WARNING
+            )
 
     @admin.display(description="version")
     def live_version(self, lab: Lab) -> int:
@@ -136,8 +157,13 @@ class LabAdmin(WritingAdmin):
     def locked(self, lab: Any) -> str:
         if lab.is_locked:
             return "Locked for the class"
-        count = lab.students_locked
-        return f"Open, but locked for {count} student{'s' * (count > 1)}" if count else "Open"
+        counts = {"student": lab.students_locked, "section": lab.sections_locked}
+        locked = " and ".join(f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count)
+        state = _terms(lab).state_at(timezone.now())
+        return f"{state}, but locked for {locked}" if locked else state
+
+    def dates(self, lab: Any) -> str:
+        return _terms(lab).in_words(lab) or "None"
 
     def on_the_site(self, lab: Any) -> str:
         return links.as_html(_pages(lab))
@@ -153,6 +179,10 @@ def titles(labs: QuerySet | list[Lab]) -> str:
     return ", ".join(f"“{lab}”" for lab in labs)
 
 
+def _terms(lab: Any) -> Terms:
+    return Terms.of(*(getattr(lab, name) for name in TIMES))
+
+
 def _pages(lab: Any) -> list[Link]:
     trial = [Link("Try as a student", reverse("lab", args=[lab.course.slug, lab.slug]))] if lab.has_seat else []
     return [*trial, links.gradebook_link(lab.course)]
@@ -160,5 +190,5 @@ def _pages(lab: Any) -> list[Link]:
 
 def _published(lab: Lab) -> str:
     behind = lab.started.exclude(version=lab.version).count()
-    staying = f" Students who stay on the earlier version that they started: {behind}." if behind else ""
+    staying = f" Students who stay on the earlier version that they started: {behind}. {REGRADING}" if behind else ""
     return f"Published version {lab.live_version.number}.{staying}"

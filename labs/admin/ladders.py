@@ -28,7 +28,7 @@ class VersionFilter(admin.SimpleListFilter):
 @admin.register(HintLadder)
 class LadderAdmin(ScopedAdmin):
     course_path = "version__lab__course"
-    section, menu_place = Section.LABS, 22
+    section, menu_place = Section.LABS, 23
     purpose = "Each question’s hints, and how many students saw them. To change one, edit the lab’s text."
 
     fields = ["lab", "course", "lab_version", "block", "counted", "rungs"]

@@ -1,16 +1,14 @@
 """Adding the labs that come with Baserate to a course."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.html import format_html
-from django.views.decorators.http import require_http_methods
 
-from courseware.models import Course
+from courseware.admin.pages import CourseForm
+from courseware.local_times import LocalTimeField, localise
 from courseware.refusals import Refusal
 from courseware.roles import signed_in
 from courseware.templatetags.look import points
@@ -18,26 +16,30 @@ from labs import shipped
 from labs.format.document import Document
 
 
-class LibraryForm(forms.Form):
-    course: forms.ModelChoiceField = forms.ModelChoiceField(None)
+class LibraryForm(CourseForm):
+    opens_at = LocalTimeField(label="Opens", required=False)
     labs = forms.MultipleChoiceField(
         choices=lambda: [(slug, _label(lab)) for slug, lab in shipped.labs().items()],
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Tick at least one lab."},
     )
 
+    def clean(self) -> None:
+        if course := self.cleaned_data.get("course"):
+            localise(self, course)
 
-@require_http_methods(["GET", "HEAD", "POST"])
+
 def library_page(request: HttpRequest) -> HttpResponse:
-    courses = admin.site.get_model_admin(Course).get_queryset(request)
-    first = list(courses[:2])
-    form: Any = LibraryForm(request.POST or None, initial={"course": first[0] if len(first) == 1 else None})
-    form.fields["course"].queryset = courses
+    form = LibraryForm(request)
     if form.is_valid():
         given = form.cleaned_data
         try:
             added = shipped.add_labs(
-                actor=signed_in(request), course=given["course"], slugs=given["labs"], now=timezone.now()
+                actor=signed_in(request),
+                course=given["course"],
+                slugs=given["labs"],
+                opens_at=given["opens_at"],
+                now=timezone.now(),
             )
         except Refusal as refusal:
             form.add_error(None, str(refusal))

@@ -1,7 +1,6 @@
 from typing import Any
 
-from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
@@ -9,37 +8,24 @@ from django.utils import timezone
 from courseware.admin.filters import CourseFilter
 from courseware.admin.scoped import Section
 from courseware.admin.writing import WritingAdmin
-from courseware.models import Role
 from courseware.roles import signed_in
 from labs.admin.filters import LabFilter
-from labs.locks import lock_lab, unlock_lab
+from labs.admin.rule_forms import RuleForm
+from labs.locks import extensions_outlasting, lock_lab, unlock_lab
 from labs.models import Lock
 
 
-class LockForm(forms.ModelForm):
+class LockForm(RuleForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if self.instance.pk is None:
-            fields: dict[str, Any] = self.fields
-            lab, seat = fields["lab"], fields["seat"]
-            seat.queryset = seat.queryset.filter(role=Role.STUDENT, dropped=False)
-            lab.choices = [("", "Choose a lab"), *_by_course(lab.queryset)]
-            seat.choices = [("", "The whole class"), *_by_course(seat.queryset)]
-            seat.label, seat.help_text = "For", ""
-
-
-def _by_course(rows: QuerySet) -> list[tuple[str, list[tuple[int, str]]]]:
-    groups: dict[str, list[tuple[int, str]]] = {}
-    for row in rows.select_related("course"):
-        groups.setdefault(f"{row.course} ({row.course.slug})", []).append((row.pk, str(row)))
-    return sorted(groups.items())
+        self.fields["reason"].help_text = "Students see this."
 
 
 @admin.register(Lock)
 class LockAdmin(WritingAdmin):
     course_path = "lab__course"
-    section, menu_place = Section.LABS, 21
-    purpose = "Close a lab for the class or for one student, or open it again."
+    section, menu_place = Section.LABS, 22
+    purpose = "Close a lab for the class, a section or one student, or open it again."
     form_note = (
         "Locking hands in the draft of each student who has not handed in, and unlocking does not take that back. "
         "Students can still read the lab and their work. If its scores are released, the lock also shows them the "
@@ -52,11 +38,11 @@ class LockAdmin(WritingAdmin):
     form = LockForm
     list_display = ["lab", "locked_for", "course", "reason", "since"]
     list_filter = [CourseFilter, LabFilter]
-    list_select_related = ["lab__course", "seat"]
+    list_select_related = ["lab__course", "seat", "section"]
     search_fields = ["lab__title", "seat__name", "seat__login", "reason"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return [*self.get_readonly_fields(request, obj), "reason"] if obj else ["lab", "seat", "reason"]
+        return [*self.get_readonly_fields(request, obj), "reason"] if obj else ["lab", "section", "seat", "reason"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["lab", "course", "locked_for", "since"] if obj else []
@@ -68,10 +54,16 @@ class LockAdmin(WritingAdmin):
         lock = form.instance
         if not form.has_changed() and lock.pk:
             return lock
-        return lock_lab(actor=signed_in(request), lab=lock.lab, seat=lock.seat, reason=lock.reason, now=timezone.now())
+        lab, now = lock.lab, timezone.now()
+        lock = lock_lab(
+            actor=signed_in(request), lab=lab, seat=lock.seat, section=lock.section, reason=lock.reason, now=now
+        )
+        if not lock.seat and (outlasting := extensions_outlasting(lab, lock.section, now)):
+            self.message_user(request, outlasting, messages.WARNING)
+        return lock
 
     def delete_model(self, request: HttpRequest, obj: Lock) -> None:
-        unlock_lab(actor=signed_in(request), lab=obj.lab, seat=obj.seat, now=timezone.now())
+        unlock_lab(actor=signed_in(request), lab=obj.lab, seat=obj.seat, section=obj.section, now=timezone.now())
 
     @admin.action(description="Unlock", permissions=["delete"])
     def unlock(self, request: HttpRequest, locks: QuerySet[Lock]) -> None:
@@ -81,12 +73,12 @@ class LockAdmin(WritingAdmin):
 
     @admin.display(description="for", ordering="seat__name")
     def locked_for(self, lock: Lock) -> str:
-        return str(lock.seat or "The whole class")
+        return str(lock.seat or lock.section or "The whole class")
 
     @admin.display(ordering="lab__course__title")
     def course(self, lock: Lock) -> str:
         return lock.lab.course.title
 
-    @admin.display(ordering="locked_at")
+    @admin.display(ordering="made_at")
     def since(self, lock: Lock) -> str:
-        return lock.lab.course.local_time(lock.locked_at)
+        return lock.lab.course.local_time(lock.made_at)

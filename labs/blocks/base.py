@@ -34,7 +34,7 @@ class Run:
     result: Result
     feedback: str
     outcome: Any = field(default=None, compare=False)
-    """What it showed, where that cannot be worked out again."""
+    """What a look showed, or which named mistake an answer was."""
     output: Callable[[], dict[str, Any]] = field(default=dict, compare=False, repr=False)
     """For the run of a job, reads what it computed."""
 

@@ -1,6 +1,7 @@
 import json
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from html import escape
 from typing import Annotated, Any
 
@@ -53,7 +54,8 @@ class Number(Question):
             return self.run(value, "right", f"<b>Right.</b>{explain}", meaning=meant)
         for mistake in self.mistakes:
             if (meant := self._match(readings, mistake.key.number(scope))) is not None:
-                return self.run(value, "wrong", f"<b>Not right.</b> {mistake.say.html(scope)}", meaning=meant)
+                run = self.run(value, "wrong", f"<b>Not right.</b> {mistake.say.html(scope)}", meaning=meant)
+                return replace(run, outcome={"mistake": mistake.key.source})
         read_as = f"We read your answer as {readings[0]:,.12g}."
         return self.run(value, "wrong", f"<b>Not right.</b> {read_as}", meaning=readings[0])
 

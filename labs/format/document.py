@@ -67,6 +67,8 @@ class Document:
     blocks: dict[str, Block]
     """In reading order, prose included."""
     seed: int = UNVARIED
+    data_from: str = ""
+    """The digest of the version whose tables these are, if that is another."""
     _variants: dict[int, "Document"] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -82,6 +84,13 @@ class Document:
         if seed != self.seed and seed not in self._variants:
             self._variants[seed] = replace(self, seed=seed)
         return self._variants.get(seed, self)
+
+    def on_data_of(self, other: "Document") -> "Document":
+        """This text on another version's data and variant. A student's data never changes under their answers."""
+        if (self.front.data, self.supplied) == (other.front.data, other.supplied):
+            return self.variant(other.seed)
+        kept = {name: other.tables.get(name, declared) for name, declared in self.tables.items()}
+        return replace(self, tables=kept, seed=other.seed, data_from=other.digest)
 
     @cached_property
     def pool(self) -> list[int]:
@@ -113,7 +122,9 @@ class Document:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(b"".join([self.source.encode(), *self.supplied.values()])).hexdigest()
+        return hashlib.sha256(
+            b"".join([self.source.encode(), self.data_from.encode(), *self.supplied.values()])
+        ).hexdigest()
 
     @cached_property
     def questions(self) -> dict[str, Question]:

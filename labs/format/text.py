@@ -41,6 +41,13 @@ class Text:
     def plain(self, scope: Scope) -> str:
         return plain(self.html(scope))
 
+    def gist(self, scope: Scope) -> str:
+        """The words as they hold for a whole class, with a gap for each figure that needs one student's answers."""
+        try:
+            return self.plain(scope)
+        except Problem:
+            return plain(self._join(["…"] * len(self.figures)))
+
     def html_by_row(self, scope: Scope) -> list[str]:
         """The text once for each row of the columns that it shows."""
         columns = [formula.read(scope, partial(cells, spec=spec, trim=True)) for formula, spec in self.figures]

@@ -30,17 +30,19 @@ class Chart(View):
     def chart(
         self, scope: Scope, drawing: Drawing, headings: Sequence[str], rows: Iterable[Sequence[str]], *, tall: int = 0
     ) -> Frame:
-        """A frame for templates/labs/views/chart.html. The rows say in words all that the chart shows."""
-        body = "".join(map(row_html, rows := list(rows)))
-        self.charge(scope, len(rows) * len(headings))
-        head = "".join(f'<th scope="col">{heading}</th>' for heading in headings)
-        return {
-            "title": html_of(self.title, scope),
-            "figure": drawing.figure,
-            "marks": json.dumps({"data": drawing.data, "layout": drawing.layout}, separators=(",", ":")),
-            "table": f'<table class="data numbers"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>',
-            "height": f"{tall}px" if tall else "",
-        }
+        self.charge(scope, len(rows := list(rows)) * len(headings))
+        return {"title": html_of(self.title, scope), **chart_frame(drawing, headings, rows, tall)}
+
+
+def chart_frame(drawing: Drawing, headings: Sequence[str], rows: Iterable[Sequence[str]], tall: int) -> dict[str, str]:
+    """For templates/labs/views/chart.html. The rows say in words all that the chart shows."""
+    head, body = "".join(f'<th scope="col">{heading}</th>' for heading in headings), "".join(map(row_html, rows))
+    return {
+        "figure": drawing.figure,
+        "marks": json.dumps({"data": drawing.data, "layout": drawing.layout}, separators=(",", ":")),
+        "table": f'<table class="data numbers"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>',
+        "height": f"{tall}px" if tall else "",
+    }
 
 
 def chart_text(text: Text | None, scope: Scope, default: str = "") -> str:

@@ -9,6 +9,7 @@ from labs import shipped
 from labs.scoring import score
 from tests.browser.test_look import assert_sound
 from tests.labs.library.playing import finished
+from tests.live import until
 
 
 def set_controls(form, question, value):
@@ -70,7 +71,7 @@ def test_a_student_finishes_the_lab_with_full_marks(browsing, site, slug):
         expect(disclosure.locator("tbody tr").first).to_be_visible()
     page.set_viewport_size({"width": 360, "height": 800})
     page.emulate_media(color_scheme="dark")
-    page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
+    until(lambda: page.evaluate("document.documentElement.scrollWidth <= innerWidth"), 10)
     assert_sound(page)
 
     tab.press("Hand in this lab")

@@ -24,7 +24,7 @@ def hand_in(seat, lab, answer="1"):
 
 
 def exported(room):
-    text = export_grades(actor=None, course=room.course, now=timezone.now())
+    text = export_grades(actor=None, course=room.course, now=timezone.now()).content
     return list(csv.reader(io.StringIO(text, newline="")))
 
 

@@ -112,10 +112,23 @@ NEW = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
 COURSE = "/courses/{course_slug}/"
 LAB = COURSE + "labs/{lab_slug}/"
 API = "/api/v1" + LAB
+STUDENT = LAB + "students/{enrollment}/"
+LATER = "2100-01-01T12:00"
 JOB = {"block": "boot", "value": {}}
 
 ACCOUNTS = [
     Rule("home", "/", {"GET": page(SIGNED_IN)}),
+    Rule("join", "/join/", {"GET": to(EVERYONE, OK), "POST": to(EVERYONE, FORM_ERROR)}, {"code": "guess", "name": "N"}),
+    Rule(
+        "account-help", "/accounts/help/", dict.fromkeys(["GET", "POST"], to(EVERYONE, OK)), {"email": "a@example.edu"}
+    ),
+    Rule("password-reset", "/accounts/reset/MQ/guess/", dict.fromkeys(["GET", "POST"], to(EVERYONE, FORM_ERROR)), NEW),
+    Rule(
+        "account-email",
+        "/accounts/email/",
+        {"GET": page(SIGNED_IN), "POST": page(SIGNED_IN, DONE)},
+        {"email": "a@example.edu", "password": PASSWORD},
+    ),
     Rule("healthz", "/healthz", {"GET": to(EVERYONE, OK)}),
     Rule("schema", "/api/v1/schema/", {"GET": to(EVERYONE, OK)}),
     Rule(
@@ -161,6 +174,34 @@ PAGES = [
     Rule("table-file", LAB + "data/parcels.csv", {"GET": page(SEATED)}),
     Rule("card-file", LAB + "cards/card/", {"GET": page(SEATED)}),
     Rule("restart-trial", LAB + "restart/", {"POST": page(SEATED & STAFF, DONE)}),
+    Rule("practise", LAB + "practise/", {"POST": page(()) | {Who.ADMINISTRATOR: MISSING}}),
+    Rule("class-view", LAB + "class/", {"GET": page(STAFF)}),
+    Rule(
+        "extensions",
+        LAB + "extensions/",
+        {"GET": page(STAFF), "POST": page(TEACHING, DONE)},
+        {"seats": "{enrollment}", "due_at": LATER},
+    ),
+    Rule("regrade", LAB + "regrade/", {"GET": page(TEACHING), "POST": page(TEACHING, DONE)}),
+    Rule("errand", "{errand}", {"GET": to(EVERYONE, MISSING) | {Who.ANONYMOUS: SIGN_IN, Who.INSTRUCTOR: OK}}),
+    Rule("marking", LAB + "marking/why/", {"GET": page(STAFF)}),
+    Rule(
+        "mark",
+        LAB + "marking/why/{submission}/",
+        {"GET": page(STAFF), "POST": page(STAFF, DONE)},
+        {"points": 0, "comment": "C"},
+    ),
+    Rule(
+        "record",
+        STUDENT,
+        {"GET": page(STAFF), "POST": page(STAFF, DONE)},
+        {"kind": "excusal", "reason": "R", "seen": 0},
+    ),
+    Rule("draft", STUDENT + "draft/", {"GET": page(STAFF)}),
+    Rule("draft-pulse", STUDENT + "draft/pulse/", {"GET": page(STAFF)}),
+    Rule("draft-frames", STUDENT + "draft/frames/?block=line", {"GET": page(STAFF)}),
+    Rule("export", COURSE + "gradebook/export/", {"GET": page(STAFF)}),
+    Rule("fill", COURSE + "gradebook/fill/", {"GET": page(STAFF), "POST": page(STAFF)}),
     Rule("release", LAB + "release/", {"POST": page(STAFF, DONE)}),
     Rule("gradebook", COURSE + "gradebook/", {"GET": page(STAFF)}),
     Rule("grades-file", COURSE + "gradebook/grades.csv", {"GET": page(STAFF)}),
@@ -204,6 +245,7 @@ ENDPOINTS = [
     Rule("api-frames", API + "attempt/frames/", {"GET": api(SEATED)}, {"block": "line"}),
     Rule("api-pulse", API + "attempt/pulse/", {"GET": api(SEATED)}),
     Rule("api-submissions", API + "attempt/submissions/", {"POST": api(SEATED, CREATED)}),
+    Rule("api-grades", "/api/v1" + COURSE + "grades/", {"GET": api(STAFF)}),
     Rule("api-lock", API + "lock/", {"PUT": api(TEACHING), "DELETE": api(TEACHING)}),
     Rule("api-release", API + "release/", {"PUT": api(STAFF), "DELETE": api(STAFF)}),
 ]
@@ -220,6 +262,22 @@ ADMIN = [
         "/admin/labs/lab/library/",
         {"GET": admin(IN_ADMIN), "POST": admin(TEACHING, DONE, other_instructor=FORM_ERROR)},
         {"course": "{course}", "labs": "rare-events"},
+    ),
+    Rule(
+        "admin:invite",
+        "/admin/invite/",
+        {"GET": admin(IN_ADMIN), "POST": admin(TEACHING, other_instructor=FORM_ERROR)},
+        {"course": "{course}"},
+    ),
+    Rule(
+        "admin:courseware_enrollment_roster",
+        "/admin/courseware/enrollment/roster/",
+        {"GET": admin(IN_ADMIN), "POST": admin(TEACHING, other_instructor=FORM_ERROR)},
+        {"course": "{course}"},
+    ),
+    *admin_pages("courseware", "section", add=IN_ADMIN, change=TEACHING, form={"course": "{course}", "name": "New"}),
+    *admin_pages(
+        "labs", "schedule", add=IN_ADMIN, change=TEACHING, delete=TEACHING, form={"lab": "{lab}", "due_at": LATER}
     ),
     Rule("admin:jsi18n", "/admin/jsi18n/", {"GET": admin(IN_ADMIN)}),
     Rule("admin:login", "/admin/login/", _either(to(EVERYONE, SIGN_IN)), {"username": "ta", "password": PASSWORD}),
@@ -260,7 +318,15 @@ ADMIN = [
         "lab",
         add=IN_ADMIN,
         change=TEACHING,
-        form={"course": "{course}", "slug": "new", "source": lab_text("Words."), "base": "{version}", "position": 2},
+        form={
+            "course": "{course}",
+            "slug": "new",
+            "source": lab_text("Words."),
+            "base": "{version}",
+            "position": 2,
+            "counts": "score",
+            "late_penalty": 0,
+        },
         action="lock_for_class",
     ),
     *admin_pages(

@@ -100,7 +100,7 @@ def test_checking_a_lab_needs_no_database(fresh):
     fresh.env["DATABASE_URL"] = f"postgresql://nobody@127.0.0.1:{free_port()}/none"
     assert fresh.command("check_lab", FIRST_LAB, CHEAPEST_LINE).stdout.splitlines() == [
         f"{FIRST_LAB}: ok. Ten parcels, out of 4.",
-        f"{CHEAPEST_LINE}: ok. The cheapest line, out of 10.",
+        f"{CHEAPEST_LINE}: ok. The cheapest line, out of 10, in 30 variants.",
     ]
 
 

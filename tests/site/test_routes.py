@@ -12,6 +12,7 @@ from django.utils import timezone
 from courseware.accounts import issue_token
 from courseware.invitations import invitation_path
 from courseware.models import AuditEntry, Enrollment, Role, User
+from labs.schedules import set_dates
 from tests.busy import everything_stored, fill, work_through
 from tests.classroom import AtLab, Classroom, signed_in
 from tests.files import FIRST_LAB
@@ -86,7 +87,10 @@ def set_up():
     attempt = classmate.seat.attempts.get()
     owner = Owner(users[Who.STUDENT].seats.get())
     owner.upload(csv(churn(20))).make()
+    section = room.course.sections.create(name="A")
     rows = {
+        "section": section,
+        "schedule": set_dates(actor=None, lab=lab, section=section, due_at=timezone.now(), now=timezone.now()),
         "report": owner.seat.reports.get(),
         "course": room.course,
         "lab": lab,
@@ -102,6 +106,7 @@ def set_up():
     }
     invitation = invitation_path(Enrollment.objects.create(course=room.course, name="Newcomer"))
     named = {"course_slug": room.course.slug, "lab_slug": lab.slug, "invitation": invitation}
+    named["errand"] = signed_in(users[Who.INSTRUCTOR]).post(classmate.page_url + "regrade/")["Location"]
     named["report_frames"] = owner.frames_url()
     return cookies, {name: row.pk for name, row in rows.items()} | named
 

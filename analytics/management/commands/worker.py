@@ -1,3 +1,4 @@
+import warnings
 from argparse import ArgumentParser
 from typing import Any
 
@@ -15,4 +16,6 @@ class Command(SiteCommand):
     def handle(self, *args: Any, supervised: bool, **options: Any) -> None:
         if supervised:
             supervisor.leave_when_input_closes()
+            # It runs as whoever started the server, and Celery's advice names an option that `serve` lacks.
+            warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
         app.worker_main(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"])

@@ -39,5 +39,5 @@ class Command(SiteCommand):
         )
         if behind := lab.started.exclude(version=lab.version).count():
             self.stdout.write(f"Students who stay on the earlier version that they started: {behind}.")
-        if lab.locks.filter(seat=None).exists():
+        if lab.locks.filter(seat=None, section=None).exists():
             self.stdout.write("The lab is still locked for the class.")

@@ -45,7 +45,7 @@ export function cancelJob(button) {
 export function download(button) {
   act(button, async () => {
     if (changes.length && state.open) return "An answer is not saved, so the file would be out of date. Settle it first.";
-    Object.assign(document.createElement("a"), { href: button.dataset.download, download: "" }).click();
+    Object.assign(document.createElement("a"), { href: button.dataset.download + location.search, download: "" }).click();
   });
 }
 

@@ -51,7 +51,7 @@ const waiting = () => document.querySelector("button[aria-disabled]")?.textConte
 
 function notice(stuck) {
   const kept = storage.works ? "Your changes are kept in this browser" : "Keep this page open: your changes are held here";
-  const signIn = `/accounts/login/?next=${encodeURIComponent(location.pathname)}`;
+  const signIn = `/accounts/login/?next=${encodeURIComponent(location.pathname + location.search)}`;
   switch (connection.trouble) {
     case "offline": {
       const then = waiting() ? ` Keep this page open, and “${waiting()}” will go through then too.` : "";
@@ -101,7 +101,7 @@ function conflict(change, describe) {
 }
 
 function refusal(change) {
-  const why = change.refusal ?? "The lab was locked first. The change is kept in this browser, and is sent again if the lab reopens.";
+  const why = change.refusal ?? "The lab closed first. The change is kept in this browser, and is sent again if the lab reopens.";
   const back = button("Go back to the saved answer", () => discard(change));
   return callout("alert", make("p", {}, bold("This change is not saved."), ` ${why}`), make("p", {}, back));
 }

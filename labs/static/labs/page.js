@@ -72,7 +72,7 @@ export async function checkPulse() {
 
 async function fetchPage() {
   try {
-    const response = await fetch(location.pathname, { redirect: "manual", signal: AbortSignal.timeout(10_000) });
+    const response = await fetch(location.pathname + location.search, { redirect: "manual", signal: AbortSignal.timeout(10_000) });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     return page.getElementById("state") ? page : null;
   } catch {

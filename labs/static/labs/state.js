@@ -11,6 +11,7 @@ export { same } from "./same.js";
  * @property {boolean} open
  * @property {string} closed_reason
  * @property {boolean} released
+ * @property {string} rule The dates and the late penalty, in words.
  * @property {boolean} submitted Whether the work is handed in and unchanged since.
  * @property {string[]} final The questions that take no more answers.
  * @property {Record<string, object>} jobs By block, each job that has not become a run. See jobs.js.

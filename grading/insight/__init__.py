@@ -1,0 +1,1 @@
+"""How a class is getting on with a lab."""
