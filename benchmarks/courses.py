@@ -61,7 +61,7 @@ def fill(labs: list[Lab], students: int) -> None:
             Attempt(seat=one, lab=lab, version=lab.live_version, is_trial=False, started_at=now, **draft)
             for one in seats
         )
-        if lab is labs[-1]:
+        if lab in labs[-2:]:
             Run.objects.bulk_create(Run(attempt=attempt, **run) for attempt in attempts for run in model_runs)
-        else:
+        if lab is not labs[-1]:
             submissions.store(lab, [submissions.freeze(attempt, work, None, now=now) for attempt in attempts])

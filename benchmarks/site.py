@@ -1,26 +1,15 @@
-"""Pages, endpoints and admin, through Django's whole stack in one process, on SQLite."""
+"""A student's pages and endpoints, through Django's whole stack in one process, on SQLite."""
 
-import csv
-import io
 import json
 from collections.abc import Callable
 from itertools import count
 from typing import Any
 
-from django.db import connection, transaction
 from django.test import Client, override_settings
-from django.utils import timezone
 
 from benchmarks import courses, timing
-from courseware.models import Role, User
-from labs import locks
+from courseware.models import User
 from labs.models import Lab
-
-READ_GRADES = """
-    SELECT e.name, e.login, a.lab_id, g.score FROM grading_grade g
-    JOIN grading_submission s ON s.id = g.submission_id JOIN labs_attempt a ON a.id = s.attempt_id
-    JOIN courseware_enrollment e ON e.id = a.seat_id WHERE e.course_id = %s
-"""
 
 
 def sender(user: User) -> Callable[..., Any]:
@@ -64,36 +53,8 @@ def student(name: str, lab: Lab) -> None:
         timing.against_floor(f"{job_name}, {name}", job, floor, rounds=30 if job_name == "Run" else 200)
 
 
-def staff(students: int, lab_count: int) -> None:
-    labs = courses.make_course(f"class-{students}", [courses.CHEAPEST_LINE.read_text("utf-8")] * lab_count)
-    courses.fill(labs, students)
-    course, size = labs[0].course, f"{students:,} students by {lab_count} labs"
-    send = sender(courses.seat(course, "instructor", Role.INSTRUCTOR))
-
-    def read_and_write() -> None:
-        with connection.cursor() as cursor:
-            cursor.execute(READ_GRADES, [course.pk])
-            csv.writer(io.StringIO()).writerows(cursor.fetchall())
-
-    def lock() -> None:
-        with transaction.atomic():
-            locks.lock_lab(actor=None, lab=labs[-1], now=timezone.now())
-            transaction.set_rollback(True)
-
-    jobs: dict[str, timing.Job] = {
-        "Download CSV": lambda: send("GET", f"/courses/{course.slug}/gradebook/grades.csv"),
-        "Gradebook": lambda: send("GET", f"/courses/{course.slug}/gradebook/"),
-        "Admin's submissions": lambda: send("GET", "/admin/grading/submission/"),
-        "Lock, handing in every draft": lock,
-    }
-    for name, job in jobs.items():
-        timing.against_floor(f"{name}, {size}", job, read_and_write, rounds=5)
-
-
 @override_settings(ROOT_URLCONF="benchmarks.floor")
 def run() -> None:
     timing.heading("A student's request", "Floor", "Times the floor")
     student("shipped lab", courses.make_course("short", [courses.long_lab(0)])[0])
     student("100 more questions", courses.make_course("long", [courses.long_lab(100)])[0])
-    timing.heading("Staff", "Floor", "Times the floor")
-    staff(2_000, 12)

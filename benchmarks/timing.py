@@ -21,9 +21,9 @@ def heading(title: str, other: str, ratio: str) -> None:
     print(f"\n| {title} | Baserate | {other} | {ratio} |\n|---|--:|--:|--:|")
 
 
-def row(name: str, ours: float, other: float, ratio: float) -> None:
+def row(name: str, ours: float, other: float, ratio: float, *more: str) -> None:
     times = f"{ratio:,.{0 if ratio >= 100 else 1 if ratio >= 0.1 else 2}f}×"
-    print(f"| {name} | {_milliseconds(ours)} | {_milliseconds(other)} | {times} |", flush=True)
+    print(f"| {' | '.join([name, _milliseconds(ours), _milliseconds(other), times, *more])} |", flush=True)
 
 
 def against_floor(name: str, job: Job, floor: Job, *, rounds: int) -> None:

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from courseware.roles import STAFF, course_for, signed_in
-from grading import exports, release, review, serializers, submissions
+from grading import exports, release, results, review, serializers, submissions
 from grading.grades import current_grade
 from grading.models import Grade
 from grading.results import shown_result
@@ -50,6 +50,11 @@ class Submissions(LabEndpoint):
         key = request.headers.get("Idempotency-Key", "")
         receipt: submissions.Receipt = self.call(submissions.submit, serializers.HandIn, key=key)
         attempt, grade = receipt.attempt, receipt.grade
+        if not receipt.is_new and (counting := attempt.result.grade) and counting.submission_id > grade.submission_id:
+            # A request that is repeated after a later one is told what its own submission scored.
+            attempt.result = results.derive(
+                attempt.lab, attempt, results.terms_of(attempt.lab, [attempt])[attempt.pk], [grade], None
+            )
         body = {"revision": attempt.revision, "number": grade.submission.number, **_score(attempt, grade)}
         return Response(body, status=201 if receipt.is_new else 200)
 

@@ -8,6 +8,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 FIRST_LAB = ROOT / "tests/data/first-lab.md"
 JOBS_LAB = ROOT / "tests/data/jobs.md"
+ROSTERS = ROOT / "tests/data/rosters"
 CHEAPEST_LINE = ROOT / "labs/library/cheapest-line.md"
 
 

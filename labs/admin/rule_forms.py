@@ -23,7 +23,9 @@ class RuleForm(forms.ModelForm):
     def clean(self) -> None:
         scope = {name: self.cleaned_data.get(name) for name in ("lab", "section", "seat")}
         if not self.instance.pk and not self.errors and type(self.instance).objects.filter(**scope).exists():
-            self.add_error(None, self.taken.format(scope["seat"] or scope["section"] or "the class"))
+            self.add_error(
+                None, self.taken.format("that student" if scope["seat"] else scope["section"] or "the class")
+            )
 
 
 def _by_course(rows: QuerySet) -> list[tuple[str, list[tuple[int, str]]]]:

@@ -65,7 +65,18 @@ def test_the_first_page_offers_each_person_their_own_lists(desk, root):
         sections = person.client.get("/admin/").context["app_list"]
         return [page["name"] for section in sections for page in section["models"]]
 
-    teaching = ["Courses", "Enrolments", "Labs", "Locks", "Hint ladders", "Attempts", "Submissions", "Audit log"]
+    teaching = [
+        "Courses",
+        "Enrolments",
+        "Sections",
+        "Labs",
+        "Dates",
+        "Locks",
+        "Hint ladders",
+        "Attempts",
+        "Submissions",
+        "Audit log",
+    ]
     assert offered(desk) == teaching
     assert offered(root) == [*teaching, "Accounts", "API tokens"]
 

@@ -168,7 +168,7 @@ def test_locking_again_keeps_the_reason(desk, lab):
 
 def test_unlocking_the_class_warns_of_the_locks_that_stay(desk, lab, student):
     desk.open(Lock, "add").save(lab=lab.pk, seat=student.seat.pk)
-    assert "Locks on single students stay" in desk.act(Lab, "unlock_for_class", lab.pk)
+    assert "Locks on single students or sections stay" in desk.act(Lab, "unlock_for_class", lab.pk)
     assert "Open, but locked for 1 student<" in text(desk.get(Lab))
 
 

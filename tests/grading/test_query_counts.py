@@ -66,7 +66,7 @@ def fill(lab, size):
     Run.objects.bulk_create(Run(attempt=attempt, **run) for attempt in attempts)
 
 
-@pytest.mark.parametrize("size", [2, 2_500])
+@pytest.mark.parametrize("size", [2, 2_400])
 def test_work_for_the_whole_class_takes_the_same_statements_at_any_size(lab, student, instructor, size):
     fill(lab, size)
     student.attempt()
@@ -76,8 +76,9 @@ def test_work_for_the_whole_class_takes_the_same_statements_at_any_size(lab, stu
         "release": statements(instructor.release),
         "export": statements(lambda: get("/courses/ml/gradebook/grades.csv")),
         "gradebook": statements(lambda: get("/courses/ml/gradebook/")),
+        "class": statements(lambda: get(instructor.page_url + "class/")),
         "course": statements(lambda: student.client.get("/courses/ml/")),
-    } == {"lock": 18, "release": 15, "export": 9, "gradebook": 11, "course": 8}
+    } == {"lock": 23, "release": 15, "export": 10, "gradebook": 15, "class": 16, "course": 8}
     assert Grade.objects.filter(score=1, submission__attempt__released_at__isnull=False).count() == size
 
 

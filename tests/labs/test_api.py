@@ -60,7 +60,7 @@ def caller(request, room, lab, openapi):
 
 def test_the_schema_is_valid_and_is_made_without_a_warning(tmp_path):
     call_command(Command(), validate=True, fail_on_warn=True, format="openapi-json", file=tmp_path / "schema.json")
-    assert len(json.loads((tmp_path / "schema.json").read_text())["paths"]) == 9
+    assert len(json.loads((tmp_path / "schema.json").read_text())["paths"]) == 10
 
 
 def test_a_new_attempt_is_empty_open_and_ends_at_the_gate(caller):
@@ -79,6 +79,7 @@ def test_a_new_attempt_is_empty_open_and_ends_at_the_gate(caller):
         "max_score": 4,
         "awaiting_marking": False,
         "released": False,
+        "rule": "",
         "review": {},
     }
 
@@ -126,6 +127,7 @@ def test_a_locked_lab_refuses_every_write_and_stays_readable(caller):
         "open": False,
         "closed_reason": "Your instructor has locked this lab. Time is up.",
         "released": True,
+        "rule": "",
     }
     assert grace.withhold().json() == {"revision": 0, "released": False}
     assert grace.unlock().json() == {"revision": 0, "locked": False}
