@@ -55,7 +55,7 @@ def jobs_for(students: int) -> tuple[dict[str, timing.Job], timing.Job]:
         importing.import_roster(actor=actor, course=course, roster=reading.roster_in(reading.table_of(roster)), now=now)
 
     book = f"/courses/{course.slug}/gradebook/"
-    regrade = {"progress": lambda done: None, "actor": actor.pk, "version": keys.pk}
+    regrade = partial(regrading.apply, progress=lambda done: None, actor=actor.pk, version=keys.pk, only_raises=False)
     return {
         "Export": partial(get, f"{book}grades.csv"),
         "Export for Canvas": partial(get, f"{book}grades.csv?layout=canvas"),
@@ -64,7 +64,7 @@ def jobs_for(students: int) -> tuple[dict[str, timing.Job], timing.Job]:
         "Gradebook": partial(get, book),
         "Class view": partial(get, f"/courses/{course.slug}/labs/{handed_in.slug}/class/"),
         "Roster import": undone(import_roster),
-        "Regrade": undone(partial(regrading.apply, only_raises=False, **regrade)),
+        "Regrade": undone(regrade),
         "Lock, handing in every draft": undone(partial(locks.lock_lab, actor=None, lab=labs[-1], now=now)),
     }, floor
 

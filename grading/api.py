@@ -52,9 +52,8 @@ class Submissions(LabEndpoint):
         attempt, grade = receipt.attempt, receipt.grade
         if not receipt.is_new and (counting := attempt.result.grade) and counting.submission_id > grade.submission_id:
             # A request that is repeated after a later one is told what its own submission scored.
-            attempt.result = results.derive(
-                attempt.lab, attempt, results.terms_of(attempt.lab, [attempt])[attempt.pk], [grade], None
-            )
+            terms = results.terms_of(attempt.lab, [attempt])[attempt.pk]
+            attempt.result = results.derive(attempt.lab, attempt, terms, [grade], None)
         body = {"revision": attempt.revision, "number": grade.submission.number, **_score(attempt, grade)}
         return Response(body, status=201 if receipt.is_new else 200)
 
