@@ -49,6 +49,7 @@ def _tries(then: Work, question: Question) -> dict[str, Any]:
     view, runs = public.block_view(then, question), then.runs_of(question.id)
     return {
         "view": view,
+        "heading": view.get("prompt") or view.get("goal") or view.get("title") or question.id,
         "is_written": question.is_marked_by_staff,
         "reached": then.can_answer(question),
         "status": question.status(then.answers.get(question.id), runs),

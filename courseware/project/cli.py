@@ -1,5 +1,6 @@
 """The entry point behind `manage.py`, `./run COMMAND` and `baserate`."""
 
+import io
 import os
 import sys
 
@@ -14,6 +15,9 @@ from courseware.refusals import Refusal
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "courseware.project.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Names and exported grades must not depend on the locale of a cron job.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         if sys.argv[1:2] == ["demo"]:
             environment.enter_demo()

@@ -74,6 +74,8 @@ def _tidy(text: str, field: str) -> str:
     # Brightspace marks an id as text with #, and a spreadsheet with ="..." or an apostrophe.
     text = wrapped[1] if (wrapped := re.fullmatch(r'="(.*)"', text)) else text
     text = re.sub("^[#']", "", text) if field in IDENTIFIERS else text
+    # A column of ids with a blank in it comes back from pandas as decimals.
+    text = re.sub(r"^(\d+)\.0+$", r"\1", text) if field in ("student_id", "lms_id") else text
     return "" if text.lower() in NOTHING else text
 
 

@@ -124,7 +124,7 @@ class Panels:
         for id, ids in chosen.items():
             if tones := list(filter(None, (_tone(works[pk], judge.id) for pk in ids))):
                 is_right = tones.count("good") > len(tones) / 2
-                notes[id] = (", borne out" if is_right else ", not borne out", is_right)
+                notes[id] = (", held" if is_right else ", missed", is_right)
         return notes
 
     def _positions(self, question: Explore) -> dict[str, Any]:

@@ -105,3 +105,8 @@ def test_admin_previews_lets_columns_be_mapped_and_applies_only_what_it_showed(r
     assert "not what the preview showed" in form.save(apply=stamp, login="").text
     form.save(apply=stamp)
     assert room.course.seats.get(login="amaki").user is None
+
+
+def test_an_id_that_came_back_as_a_decimal_is_the_same_id(room):
+    imported(room, "Name,Student ID\nAda,4101\n")
+    assert len(imported(room, "Name,Student ID\nAda,4101.0\n").unchanged) == 1

@@ -75,7 +75,7 @@ def test_it_counts_what_the_class_did_and_the_projector_names_nobody(room, ta):
     assert (tally.not_started, tally.working, tally.handed_in) == (1, 2, 1)
     assert table(page, "steps") == dict.fromkeys(["Call", "Line", "Sum", "Quiz"], "3")
     assert table(page, "right") == {"Line": "33% of 3", "Sum": "33% of 3", "Quiz": "100% of 1"}
-    assert table(page, "q-call") == {"Low": "1, not borne out", "High": "2, borne out"}
+    assert table(page, "q-call") == {"Low": "1, missed", "High": "2, held"}
     assert (table(page, "q-line"), table(page, "q-quiz")) == (
         {"1": "0", "2": "2", "3": "1"},
         {"Alpha": "1", "Beta": "2, right"},
@@ -87,5 +87,5 @@ def test_it_counts_what_the_class_did_and_the_projector_names_nobody(room, ta):
     assert [(one.name, one.wrong_runs) for one, _ in page.context["stuck"]] == [("Student-B", 4), ("Student-C", 1)]
 
     projected = ta.client.get(ta.page_url + "class/?projector=1").content.decode()
-    assert not re.search("(?i)student-|borne out|Beta|side by side", projected)
+    assert not re.search("(?i)student-|, held|Beta|side by side", projected)
     assert "Student-" not in ta.client.get(ta.page_url + "class/?projector=1&keys=1").content.decode()
