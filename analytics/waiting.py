@@ -16,11 +16,11 @@ from courseware.refusals import NotFound
 
 
 def start_and_wait(
-    request: HttpRequest, title: str, function: Callable[..., dict[str, Any]], **arguments: Any
+    request: HttpRequest, title: str, function: Callable[..., dict[str, Any]], /, *, back: str = "", **arguments: Any
 ) -> HttpResponse:
-    """When it is done, the person comes back to this page, where `finished` gives its output."""
+    """When it is done, the person comes to `back` or else to this page, where `finished` gives its output."""
     job = errands.start(function, arguments, timezone.now())
-    return redirect("errand", signing.dumps([job.key, title, request.path], salt=_salt(request), compress=True))
+    return redirect("errand", signing.dumps([job.key, title, back or request.path], salt=_salt(request), compress=True))
 
 
 def finished(request: HttpRequest) -> dict[str, Any] | None:

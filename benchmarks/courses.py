@@ -62,6 +62,8 @@ def fill(labs: list[Lab], students: int) -> None:
             for one in seats
         )
         if lab in labs[-2:]:
-            Run.objects.bulk_create(Run(attempt=attempt, **run) for attempt in attempts for run in model_runs)
+            Run.objects.bulk_create(
+                Run(attempt=attempt, version=lab.live_version, **run) for attempt in attempts for run in model_runs
+            )
         if lab is not labs[-1]:
             submissions.store(lab, [submissions.freeze(attempt, work, None, now=now) for attempt in attempts])

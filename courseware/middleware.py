@@ -14,6 +14,12 @@ POLICY = (
 UNKNOWN_HOST = "This site is not served under that name. Its operator sets the public address in BASERATE_URL.\n"
 
 
+def allow_framing(response: HttpResponse) -> None:
+    """By this site's own pages, and no other's."""
+    response["Content-Security-Policy"] = POLICY.replace("frame-ancestors 'none'", "frame-ancestors 'self'")
+    response["X-Frame-Options"] = "SAMEORIGIN"
+
+
 class SiteMiddleware:
     """Headers that every answer carries, and the page for a refusal."""
 
@@ -27,7 +33,7 @@ class SiteMiddleware:
             # Django would log a traceback that points to a setting which an operator cannot reach.
             return HttpResponse(UNKNOWN_HOST, status=400, content_type="text/plain")
         response = self.get_response(request)
-        response["Content-Security-Policy"] = POLICY
+        response.setdefault("Content-Security-Policy", POLICY)
         # Back must not bring up stale work, or another student's on a shared computer.
         response.setdefault("Cache-Control", "no-store")
         return response

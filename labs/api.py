@@ -91,15 +91,14 @@ class Runs(LabEndpoint):
     def post(self, request: Request, **path: str) -> Response:
         """Evaluate a value and save it. This commits a prediction, and records a position."""
         outcome: runs.Outcome = self.call(runs.run_block, serializers.Try)
-        count = len(outcome.work.runs_of(outcome.run.block))
-        tries = outcome.work.lab.questions[outcome.run.block].limit
+        made = outcome.work.runs_of(outcome.run.block)
         return Response(
             {
                 "revision": outcome.attempt.revision,
                 "result": outcome.run.result,
-                "runs": count,
+                "runs": len(made),
                 "counted": outcome.counted,
-                "tries_left": tries and tries - count,
+                "tries_left": outcome.work.lab.questions[outcome.run.block].tries_left(made),
                 "feedback": plain(outcome.run.feedback),
             }
         )

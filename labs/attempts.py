@@ -22,7 +22,7 @@ from labs.blocks.base import Question
 from labs.blocks.simulate import job_key_in
 from labs.format.document import UNVARIED, Document
 from labs.models import PRACTICE, Attempt, Lab, LabVersion, Run
-from labs.versions import document_of
+from labs.versions import document_of, on_earlier_data
 from labs.work import Work
 
 GRADING = ("worth", "counts", "show_score", "late_penalty", "marks_anonymously")
@@ -53,7 +53,7 @@ def attempt_for(actor: User, address: Address, now: datetime) -> Attempt:
 
     It is the way to everything that a student reads, so it refuses while the lab has yet to open.
     """
-    if not (attempt := _find(_attempts(), actor, address)):
+    if not (attempt := _find(actor, address)):
         _begin(actor, address, now)
         return attempt_for(actor, address, now)
     access_to(attempt, now).require_opened()
@@ -75,21 +75,24 @@ def holding(actor: User, address: Address, now: datetime) -> Iterator[Attempt]:
     """
     while True:
         with transaction.atomic():
-            if attempt := _find(_attempts().select_for_update(of=["self"]), actor, address):
+            if attempt := next(iter(_own(_attempts().select_for_update(of=["self"]), actor, address)), None):
+                _require_addressed(attempt, address)
                 yield attempt
                 return
-        # Committed on its own, so that a lock which races the first write finds a row to wait for.
-        _begin(actor, address, now)
+        # PostgreSQL drops a row from a join if its version changed during the wait, so look again before beginning.
+        if not _find(actor, address):
+            # Committed on its own, so that a lock which races the first write finds a row to wait for.
+            _begin(actor, address, now)
 
 
 def hold_lab(lab: Lab) -> None:
     """Take the lab's row, which makes other locks, releases and new attempts wait, and reread its settings."""
-    reread(lab, Lab.objects.select_for_update())
+    reread(lab, Lab.with_previews.select_for_update())
 
 
 def reread(lab: Lab, labs: QuerySet[Lab] | None = None) -> None:
     """A lab that was fetched beside a held attempt has its settings as they were before the wait."""
-    for name, value in (Lab.objects if labs is None else labs).values(*GRADING, *STATE).get(pk=lab.pk).items():
+    for name, value in (Lab.with_previews if labs is None else labs).values(*GRADING, *STATE).get(pk=lab.pk).items():
         setattr(lab, name, value)
 
 
@@ -114,15 +117,26 @@ def work_of(attempt: Attempt) -> Work:
 def works_of(attempts: Sequence[Attempt]) -> dict[int, Work]:
     """Each attempt's work by its id, in one query."""
     runs: dict[int, list[base.Run]] = defaultdict(list)
-    rows = Run.objects.filter(attempt__in=attempts).order_by("attempt_id", "number")
-    for id, block, value, identity, result, feedback, outcome in rows.values_list("attempt_id", *STORED):
-        runs[id].append(base.Run(block, value, identity, result, feedback, outcome, partial(output_for, identity)))
+    rows, versions = Run.objects.filter(attempt__in=attempts), {a.pk: a.version_id for a in attempts}
+    for id, version, *stored in rows.order_by("attempt_id", "number").values_list("attempt_id", "version_id", *STORED):
+        if version == versions[id]:
+            runs[id].append(as_run(*stored))
     return {a.pk: Work(lab_of(a), a.answers, runs[a.pk], a.hints_shown, a.gates_passed) for a in attempts}
+
+
+def as_run(block: str, value: Any, identity: str, result: Any, feedback: str, outcome: Any) -> base.Run:
+    return base.Run(block, value, identity, result, feedback, outcome, partial(output_for, identity))
+
+
+def as_row(attempt: Attempt, number: int, run: base.Run, at: datetime, *, is_copy: bool = False) -> Run:
+    stored = {name: getattr(run, name) for name in STORED}
+    return Run(attempt=attempt, version_id=attempt.version_id, number=number, at=at, is_copy=is_copy, **stored)
 
 
 def lab_of(attempt: Attempt) -> Document:
     """The attempt's version of the lab, on the attempt's own data."""
-    return document_of(attempt.version).variant(attempt.seed)
+    document = document_of(attempt.version)
+    return (on_earlier_data(document, tuple(attempt.earlier)) if attempt.earlier else document).variant(attempt.seed)
 
 
 def output_for(identity: str) -> dict[str, Any]:
@@ -171,18 +185,25 @@ def _attempts() -> QuerySet[Attempt]:
     return Attempt.objects.select_related("seat", "lab__course", "version", "result").defer("version__source")
 
 
-def _find(attempts: QuerySet[Attempt], actor: User, address: Address) -> Attempt | None:
-    own = attempts.filter(
+def _own(attempts: QuerySet[Attempt], actor: User, address: Address) -> QuerySet[Attempt]:
+    return attempts.filter(
         seat__user=actor,
         seat__dropped=False,
         lab__course__slug=address.course,
         lab__slug=address.lab,
         is_practice=address.is_practice,
     )
-    attempt = next(iter(own), None)
+
+
+def _find(actor: User, address: Address) -> Attempt | None:
+    attempt = next(iter(_own(_attempts(), actor, address)), None)
+    _require_addressed(attempt, address)
+    return attempt
+
+
+def _require_addressed(attempt: Attempt | None, address: Address) -> None:
     if address.attempt_key and address.attempt_key != (attempt and attempt.key):
         raise OtherAccount("This page belongs to another sign-in.")
-    return attempt
 
 
 def _begin(actor: User, address: Address, now: datetime) -> None:

@@ -26,7 +26,7 @@ def table_file(request: HttpRequest, course: str, lab: str, table: str) -> HttpR
     document = attempts.lab_of(_own_attempt(request, course, lab))
     if table not in document.downloads:
         raise NotFound("This lab has no such table to download.")
-    columns = document.scope.names[table].columns
+    columns = document.scope.names[table].shown
     rows = zip(*(map(_cell, column.tolist()) for column in columns.values()), strict=True)
     return spreadsheets.csv_response(spreadsheets.as_csv([list(columns), *rows]), f"{lab}-{table}.csv")
 

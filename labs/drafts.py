@@ -9,6 +9,7 @@ from courseware.refusals import Conflict, Final, Invalid
 from labs.access import access_to
 from labs.attempts import Address, holding, question_in
 from labs.models import Attempt
+from labs.versions import document_of, document_with
 
 DRAFT_FIELDS = ["answers", "revision", "revisions", "saved_at"]
 
@@ -19,11 +20,24 @@ def save_answers(
     """Save all of these answers or none. An answer of None clears its block."""
     with holding(actor, address, now) as attempt:
         access_to(attempt, now).require_open()
-        questions = {id: question_in(attempt, id) for id in answers}
-        cleaned = {id: None if value is None else questions[id].clean(value) for id, value in answers.items()}
-        if merge(attempt, cleaned, base_revision, now):
-            attempt.save(update_fields=DRAFT_FIELDS)
+        removed = _set_aside(attempt, answers)
+        questions = {id: question_in(attempt, id) for id in answers if id not in removed}
+        cleaned = {id: None if answers[id] is None else q.clean(answers[id]) for id, q in questions.items()}
+        if merge(attempt, cleaned, base_revision, now) or removed:
+            attempt.save(update_fields=[*DRAFT_FIELDS, *["set_aside"] * bool(removed)])
     return attempt
+
+
+def _set_aside(attempt: Attempt, answers: Mapping[str, Any]) -> set[str]:
+    """Keep what was being typed as its question was removed. Returns the ids of such questions."""
+    strangers = answers.keys() - document_of(attempt.version).questions.keys()
+    earlier = map(document_with, attempt.earlier if strangers else ())
+    removed = {id: question for lab in earlier for id, question in lab.questions.items() if id in strangers}
+    for id, question in removed.items():
+        if answers[id] is not None:
+            others = [one for one in attempt.set_aside if (one["block"], one["form"]) != (id, question.form)]
+            attempt.set_aside = [*others, {"block": id, "form": question.form, "value": question.clean(answers[id])}]
+    return set(removed)
 
 
 def merge(attempt: Attempt, answers: Mapping[str, Any], base_revision: int, now: datetime) -> bool:

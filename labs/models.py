@@ -13,6 +13,11 @@ PRACTICE = "-practice"
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
+class RealLabs(models.Manager["Lab"]):
+    def get_queryset(self) -> "models.QuerySet[Lab]":
+        return super().get_queryset().filter(preview_of="")
+
+
 class Lab(models.Model):
     class Counting(models.TextChoices):
         SCORE = "score", "By score"
@@ -59,6 +64,11 @@ class Lab(models.Model):
     regrade_only_raises = models.BooleanField(default=False, editable=False)
     # Every closing time up to this one has been acted on.
     settled_at = models.DateTimeField(default=LONG_AGO, editable=False)
+    # An author's preview is a lab that only their own attempt leads to. This names the text that it shows.
+    preview_of = models.CharField(max_length=64, blank=True, editable=False)
+
+    objects: ClassVar[RealLabs] = RealLabs()
+    with_previews: ClassVar["models.Manager[Lab]"] = models.Manager()
 
     class Meta:
         ordering = ["position", "id"]
@@ -100,6 +110,11 @@ class LabVersion(WrittenOnce):
     digest = models.CharField(max_length=64)
     # For each table that the text does not hold, the digest of a dataset with its columns.
     tables = models.JSONField(default=dict)
+    # For each image's name, its digest, kind, width and height.
+    images = models.JSONField(default=dict)
+    # For each table that an instructor replaced, the `dataset`'s digest, its `name`, and which `columns` were taken.
+    bindings = models.JSONField(default=dict)
+    is_preview = models.BooleanField(default=False)
     seeds = models.JSONField("pool of variants", default=list)
     max_score = models.DecimalField(max_digits=10, decimal_places=2)
     published_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -110,6 +125,50 @@ class LabVersion(WrittenOnce):
 
     def __str__(self) -> str:
         return f"Version {self.number}"
+
+
+class Draft(models.Model):
+    """A lab's text between publishings. The course's instructors share it."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="drafts")
+    slug = models.CharField(max_length=64, validators=[validate_slug])
+    # The version that it was begun from. None for a new lab.
+    base = models.ForeignKey(LabVersion, models.SET_NULL, null=True, related_name="+")
+    source = models.TextField()
+    images = models.JSONField(default=dict)
+    saved_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    saved_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-saved_at"]
+        constraints = [models.UniqueConstraint(fields=["course", "slug"], name="one_draft_per_lab")]
+
+    def __str__(self) -> str:
+        return self.slug
+
+
+class CourseTable(models.Model):
+    """A table that an instructor uploaded. A version that uses it holds its digest."""
+
+    course = models.ForeignKey(Course, models.PROTECT, related_name="datasets")
+    name = models.CharField(max_length=100, help_text="A lab’s text can read it by this name, as its `file`.")
+    stored = models.ForeignKey(Dataset, models.PROTECT, related_name="+")
+    rows = models.PositiveIntegerField()
+    uploaded_at = models.DateTimeField()
+
+    class Meta:
+        verbose_name = "dataset"
+        ordering = ["name", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["course", "name"],
+                name="one_dataset_per_name",
+                violation_error_message="This course already has a dataset with that name.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class HintLadder(WrittenOnce):
@@ -222,6 +281,8 @@ class Attempt(models.Model):
     seat = models.ForeignKey(Enrollment, models.PROTECT, related_name="attempts")
     lab = models.ForeignKey(Lab, models.PROTECT, related_name="attempts")
     version = models.ForeignKey(LabVersion, models.PROTECT, related_name="+")
+    # The digests of the versions that it has been moved from, oldest first. Its tables are theirs.
+    earlier = models.JSONField(default=list)
     seed = models.PositiveIntegerField("variant", default=0)
     is_trial = models.BooleanField("ungraded", help_text="A trial by staff, or a student’s practice.")
     is_practice = models.BooleanField(default=False)
@@ -232,6 +293,8 @@ class Attempt(models.Model):
     # For each answer, the revision that last wrote it.
     revisions = models.JSONField(default=dict)
     saved_at = models.DateTimeField(null=True)
+    # Answers that its version has no place for: each one's `block`, `form` and `value`.
+    set_aside = models.JSONField(default=list)
 
     # What the runs and hint reveals add up to, written with them, so that a save reads this row alone.
     gates_passed = models.PositiveIntegerField(default=0)
@@ -275,6 +338,9 @@ class Attempt(models.Model):
 
 class Run(WrittenOnce):
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="runs")
+    # An attempt reads the runs of its own version. Moving it judges the originals again, and writes copies.
+    version = models.ForeignKey(LabVersion, models.PROTECT, related_name="+")
+    is_copy = models.BooleanField(default=False)
     number = models.PositiveIntegerField()
     block = models.CharField(max_length=64)
     value = models.JSONField()
@@ -286,7 +352,7 @@ class Run(WrittenOnce):
 
     class Meta:
         # A submission names the runs that count by how many there were.
-        constraints = [models.UniqueConstraint(fields=["attempt", "number"], name="one_run_per_number")]
+        constraints = [models.UniqueConstraint(fields=["attempt", "version", "number"], name="one_run_per_number")]
 
     def __str__(self) -> str:
         return f"Run {self.number}"

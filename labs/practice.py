@@ -16,6 +16,7 @@ def start_practice(*, actor: User, address: Address, now: datetime) -> None:
         graded.keys_shown = [id for id, question in lab_of(graded).questions.items() if question.has_secret_key]
         graded.save(update_fields=["keys_shown"])
     # In a transaction of its own: a new row waits for the lab's, which a lock holds while it waits for the graded one.
-    same = {"version_id": graded.version_id, "seed": graded.seed, "is_trial": True, "started_at": now}
+    same = {"version_id": graded.version_id, "seed": graded.seed, "earlier": graded.earlier}
+    same |= {"is_trial": True, "started_at": now}
     if Attempt.objects.get_or_create(seat=graded.seat, lab=graded.lab, is_practice=True, defaults=same)[1]:
         audit.record(actor, "started practice", graded.lab, course=graded.lab.course, at=now)

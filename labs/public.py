@@ -83,7 +83,7 @@ def progress(work: Work, question: Question) -> dict[str, Any]:
         response, ladder, output = Response("plain", runs[-1].feedback if runs else ""), None, None
     return {
         "runs": len(runs),
-        "tries_left": question.limit and question.limit - len(runs),
+        "tries_left": question.tries_left(runs),
         "result": runs[-1].result if runs else None,
         "last_value": runs[-1].value if runs else None,
         "response": response._asdict(),

@@ -5,9 +5,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 from zlib import crc32
 
+from cachetools import LRUCache, cached
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
@@ -98,7 +100,7 @@ def _body(work: Work, block: Block, view: dict[str, Any]) -> Piece:
     return Piece.of(f"labs/blocks/{block.template or block.kind}.html", context)
 
 
-@lru_cache(maxsize=200)
+@cached(LRUCache(maxsize=1_000), key=lambda lab: (lab.digest, lab.seed), lock=Lock())
 def brief(lab: Document) -> SafeString:
     """The head of the page: what the lab is about, and what is marked."""
     front, scope = lab.front, Scope(lab.scope.names)

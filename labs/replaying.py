@@ -1,5 +1,6 @@
 """One student's stored inputs, judged by another version of the lab."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -13,36 +14,46 @@ from labs.work import Work
 
 
 def replayed(work: Work, lab: Document) -> Work:
-    """Blocks are matched by id. What no longer fits its block is left out, and a new gate shuts nobody out."""
-    lab = _on_own_data(lab, work.lab)
-    shared = {id: q for id, q in lab.questions.items() if type(q) is type(work.lab.questions.get(id))}
-    reached = [lab.gates_above[id] for id, question in shared.items() if work.can_see(work.lab.questions[id])]
-    answers = {id: value for id, value in work.answers.items() if id in shared and _fits(shared[id], value)}
-    hints = {id: shown for id, shown in work.hints.items() if id in shared}
-    again = Work(lab, answers, (), hints, max(reached, default=0))
-    for run in work.runs:
-        if (question := shared.get(run.block)) and _fits(question, run.value):
-            judged = _judged(again, question, run)
-            if judged.result != "unreadable":
-                again = (
-                    replace(again, runs=[*again.runs, judged])
-                    if again.gates_passed == len(lab.gates)
-                    else again.with_run(judged)
-                )
-    return again
+    """On the student's own data."""
+    return carried_over(work, _on_own_data(lab, work.lab))
+
+
+def carried_over(work: Work, lab: Document) -> Work:
+    """Blocks are matched by id. What no longer fits its block is left out."""
+    forms = {id: question.form for id, question in work.lab.questions.items()}
+    again, _ = judged_again(work, lab, [run for run in work.runs if takes(lab, run.block, forms[run.block], run.value)])
+    answers = {id: value for id, value in work.answers.items() if takes(lab, id, forms[id], value)}
+    hints = {id: shown for id, shown in work.hints.items() if id in lab.questions}
+    return replace(again, answers=answers, hints=hints)
+
+
+def takes(lab: Document, block: str, form: str, value: object) -> bool:
+    """Whether a value that was given to a question of this form is an answer to the lab's question of that id."""
+    if block not in lab.questions or lab.questions[block].form != form:
+        return False
+    try:
+        lab.questions[block].clean(value)
+    except Invalid:
+        return False
+    return True
+
+
+def judged_again(old: Work, lab: Document, runs: Sequence[Run]) -> tuple[Work, list[int]]:
+    """Work with these runs, and the places of those that it kept. A new gate shuts nobody out."""
+    seen = (id for id, question in old.lab.questions.items() if id in lab.questions and old.can_see(question))
+    again, kept = Work(lab, gates_passed=max((lab.gates_above[id] for id in seen), default=0)), []
+    for place, run in enumerate(runs):
+        judged = _judged(again, lab.questions[run.block], run)
+        if judged.result != "unreadable":
+            is_through = again.gates_passed == len(lab.gates)
+            again = replace(again, runs=[*again.runs, judged]) if is_through else again.with_run(judged)
+            kept.append(place)
+    return again, kept
 
 
 @lru_cache(maxsize=256)
 def _on_own_data(lab: Document, own: Document) -> Document:
-    return lab.on_data_of(own)
-
-
-def _fits(question: Question, value: object) -> bool:
-    try:
-        question.clean(value)
-    except Invalid:
-        return False
-    return True
+    return lab.on_data_of(own).variant(own.seed)
 
 
 def _judged(work: Work, question: Question, run: Run) -> Run:

@@ -8,7 +8,7 @@ from courseware.models import User
 from courseware.refusals import Final, Invalid
 from labs import drafts
 from labs.access import access_to
-from labs.attempts import STORED, Address, answerable, holding, question_in, work_of
+from labs.attempts import Address, answerable, as_row, holding, question_in, work_of
 from labs.blocks.base import Question, Run
 from labs.blocks.sealed import Sealed
 from labs.blocks.simulate import Simulate
@@ -62,7 +62,7 @@ def run_block(
 def keep(attempt: Attempt, work: Work, run: Run, now: datetime) -> Work:
     """Write a run, and note on the held attempt what follows from it. The caller stores `RUN_FIELDS`."""
     work = work.with_run(run)
-    attempt.runs.create(number=len(work.runs), at=now, **{name: getattr(run, name) for name in STORED})
+    as_row(attempt, len(work.runs), run, now).save()
     attempt.gates_passed, attempt.saved_at = work.gates_passed, now
     if work.lab.questions[run.block].is_final(work.runs_of(run.block)):
         attempt.committed.append(run.block)

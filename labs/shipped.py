@@ -3,28 +3,26 @@
 from collections.abc import Collection
 from datetime import datetime
 from functools import cache
-from pathlib import Path
 
 from django.db import transaction
 
 from courseware.models import Course
 from courseware.refusals import Conflict
 from courseware.roles import Actor
-from labs.format.data import Sources
+from labs.contents import LIBRARY
 from labs.format.document import Document
+from labs.format.files import lab_files
 from labs.format.parser import parse, read_file
+from labs.format.sources import Sources
 from labs.models import Lab
 from labs.schedules import set_dates
 from labs.versions import publish_checked, take_turn
-
-FOLDER = Path(__file__).with_name("library")
 
 
 @cache
 def labs() -> dict[str, Document]:
     """By slug. The tests run every check on them, so nobody waits for that here."""
-    slugs = (FOLDER / "order.txt").read_text().split()
-    return {slug: parse(read_file(FOLDER / f"{slug}.md"), Sources(folder=FOLDER)) for slug in slugs}
+    return {slug: parse(read_file(file), Sources(folder=LIBRARY)) for slug, file in lab_files(LIBRARY).items()}
 
 
 def add_labs(

@@ -30,7 +30,7 @@ def start(
         if question.finished(value, spec.key, dict) not in work.runs_of(block):
             runs.require_a_try(attempt, work, question)
         drafts.merge(attempt, {block: value}, attempt.revision if base_revision is None else base_revision, now)
-        queue.request(seat=attempt.seat, slot=_slot(attempt, block), spec=spec, now=now)
+        queue.request(seat=attempt.seat, slot=slot(attempt, block), spec=spec, now=now)
         attempt.jobs[block] = {"key": spec.key, "value": value}
         attempt.save(update_fields=[*drafts.DRAFT_FIELDS, "jobs"])
     return attempt
@@ -40,7 +40,7 @@ def cancel(*, actor: User, address: Address, block: str, now: datetime) -> Attem
     """Allowed in a locked lab too, since it changes no answer."""
     with holding(actor, address, now) as attempt:
         if attempt.jobs.pop(_simulation(attempt, block).id, None):
-            queue.detach(seat=attempt.seat, slot=_slot(attempt, block))
+            queue.detach(seat=attempt.seat, slot=slot(attempt, block))
             attempt.save(update_fields=["jobs"])
     return attempt
 
@@ -66,7 +66,7 @@ def _keep_runs(attempt: Attempt, blocks: list[str], now: datetime) -> None:
     for block in blocks:
         asked = attempt.jobs.pop(block)
         run = _simulation(attempt, block).finished(asked["value"], asked["key"], partial(queue.output_of, asked["key"]))
-        queue.detach(seat=attempt.seat, slot=_slot(attempt, block))
+        queue.detach(seat=attempt.seat, slot=slot(attempt, block))
         if work.runs_of(block)[-1:] != [run] and len(work.runs) < runs.MAX_KEPT:
             attempt.revision += 1
             work = runs.keep(attempt, work, run, now)
@@ -85,5 +85,5 @@ def _simulation(attempt: Attempt, block: str) -> Simulate:
     return question
 
 
-def _slot(attempt: Attempt, block: str) -> str:
+def slot(attempt: Attempt, block: str) -> str:
     return f"{'practice' if attempt.is_practice else 'lab'}:{attempt.lab_id}:{block}"

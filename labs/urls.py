@@ -1,11 +1,12 @@
 from django.urls import include, path
 
-from labs import api, downloads
+from labs import api, downloads, images
 
 LAB = "courses/<slug:course>/labs/<slug:lab>/"
 LAB_API = f"api/v1/{LAB}"
 
 urlpatterns = [
+    path("images/<slug:digest>.<slug:kind>", images.image_file, name="image"),
     path(f"{LAB}data/<slug:table>.csv", downloads.table_file, name="table-file"),
     path(f"{LAB}cards/<slug:block>/", downloads.card_file, name="card-file"),
     path(f"{LAB_API}attempt/runs/", api.Runs.as_view(), name="api-runs"),

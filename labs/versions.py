@@ -1,37 +1,53 @@
 """Publishing a lab's text, and reading a published version back."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from threading import Lock
+from typing import Any
 
 from cachetools import LRUCache, cached
 from django.db import transaction
+from django.db.models import QuerySet
 
 from analytics import datasets
-from analytics.jobs.packing import unpack
 from courseware import audit
 from courseware.models import Course, Role
 from courseware.refusals import Final, Invalid
 from courseware.roles import Actor, require_role
 from courseware.validation import validate
+from labs.contents import Content
 from labs.format.check import checked
-from labs.format.data import NO_SOURCES, Sources
 from labs.format.document import Document
 from labs.format.parser import parse
-from labs.formulas.values import Table
+from labs.format.sources import NO_SOURCES, Sources
 from labs.models import HintLadder, HintRung, Lab, LabVersion
 
 # A lab's slug heads its column in an export, beside these.
 RESERVED_SLUGS = ("name", "login", "student_id", "email")
 
 
-@cached(LRUCache(maxsize=200), key=lambda version: version.digest, lock=Lock())
 def document_of(version: LabVersion) -> Document:
     """Callers defer `source`, which is then read only the first time that a process meets the version."""
-    return parse(version.source, sources_of(version))
+    return _previewed(version) if version.is_preview else _published(version)
 
 
-def sources_of(version: LabVersion) -> Sources:
-    return Sources({name: Table(unpack(datasets.read(digest))) for name, digest in version.tables.items()})
+def _read(version: LabVersion) -> Document:
+    return parse(version.source, Content.of(version).sources)
+
+
+# Apart, so that an author's typing never pushes a class's labs out.
+_published = cached(LRUCache(maxsize=200), key=lambda version: version.digest, lock=Lock())(_read)
+_previewed = cached(LRUCache(maxsize=6), key=lambda version: version.digest, lock=Lock())(_read)
+
+
+def document_with(digest: str) -> Document:
+    return document_of(LabVersion.objects.filter(digest=digest, is_preview=False).defer("source")[0])
+
+
+@cached(LRUCache(maxsize=200), key=lambda document, digests: (document.digest, digests), lock=Lock())
+def on_earlier_data(document: Document, digests: tuple[str, ...]) -> Document:
+    """For an attempt that has been on these versions."""
+    return document.on_data_of(*map(document_with, digests))
 
 
 def publish(
@@ -45,7 +61,15 @@ def publish(
 
 
 @transaction.atomic
-def publish_checked(*, actor: Actor, course: Course, slug: str, document: Document, now: datetime) -> tuple[Lab, bool]:
+def publish_checked(
+    *,
+    actor: Actor,
+    course: Course,
+    slug: str,
+    document: Document,
+    bindings: Mapping[str, Any] | None = None,
+    now: datetime,
+) -> tuple[Lab, bool]:
     """The second half of `publish`. Checking can take seconds, and inside a transaction it would hold up saves."""
     require_role(actor, course, Role.INSTRUCTOR)
     check_slug(slug)
@@ -53,22 +77,36 @@ def publish_checked(*, actor: Actor, course: Course, slug: str, document: Docume
     lab = course.labs.filter(slug=slug).first() or _new_lab(course, slug, document)
     if lab.version and lab.version.digest == document.digest:
         return lab, False
+    version = add_version(lab, document, actor=actor, bindings=bindings or {}, seeds=document.pool, now=now)
+    audit.record(actor, "published", lab, course=course, at=now, version=version.number)
+    return lab, True
+
+
+def add_version(
+    lab: Lab, document: Document, *, actor: Actor, bindings: Mapping[str, Any], seeds: list[int], now: datetime
+) -> LabVersion:
+    """Store a text and point the lab at it."""
+    for picture in document.images.values():
+        if picture.data:
+            datasets.store(picture.data, now, "image")
     lab.title = document.front.title
-    lab.version = LabVersion.objects.create(
+    lab.version = version = LabVersion.objects.create(
         lab=lab,
-        number=lab.versions.count() + 1,
+        number=lab.version.number + 1 if lab.version else 1,
         source=document.source,
         digest=document.digest,
-        tables={name: datasets.store(packed, now) for name, packed in document.supplied.items()},
-        seeds=document.pool,
+        tables={name: datasets.store(packed, now, "table") for name, packed in document.supplied.items()},
+        images={name: picture.listed for name, picture in document.images.items()},
+        bindings={name: binding for name, binding in bindings.items() if name in document.supplied},
+        is_preview=bool(lab.preview_of),
+        seeds=seeds,
         max_score=document.max_score,
         published_by=actor,
         published_at=now,
     )
-    _store_ladders(lab.version, document)
+    _store_ladders(version, document)
     lab.save(update_fields=["title", "version"])
-    audit.record(actor, "published", lab, course=course, at=now, version=lab.version.number)
-    return lab, True
+    return version
 
 
 def take_turn(course: Course) -> None:
@@ -102,16 +140,22 @@ def remove_lab(*, actor: Actor, lab: Lab, now: datetime) -> None:
     if holds_work(lab):
         raise Final(f"Students have worked on “{lab}”, so it cannot be removed. Lock it instead.")
     audit.record(actor, "removed lab", lab, course=lab.course, at=now, slug=lab.slug)
-    Lab.objects.filter(pk=lab.pk).update(version=None, regraded_to=None)
-    for rows in (
-        lab.attempts.all(),
-        lab.rules.all(),
-        HintRung.objects.filter(ladder__version__lab=lab),
-        HintLadder.objects.filter(version__lab=lab),
-        lab.versions.all(),
-    ):
-        rows.delete()
+    lab.course.drafts.filter(slug=lab.slug).delete()
+    erase(lab)
+
+
+def erase(lab: Lab) -> None:
+    Lab.with_previews.filter(pk=lab.pk).update(version=None, regraded_to=None)
+    lab.attempts.all().delete()
+    lab.rules.all().delete()
+    erase_versions(lab.versions.all())
     lab.delete()
+
+
+def erase_versions(versions: QuerySet[LabVersion]) -> None:
+    HintRung.objects.filter(ladder__version__in=versions).delete()
+    HintLadder.objects.filter(version__in=versions).delete()
+    versions.delete()
 
 
 def holds_work(lab: Lab) -> bool:

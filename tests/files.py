@@ -1,9 +1,11 @@
 """Where the tests find labs and reference data."""
 
+import io
 import json
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
 FIRST_LAB = ROOT / "tests/data/first-lab.md"
@@ -26,3 +28,8 @@ def reference_figures(lab):
 
 def lab_text(body, front=""):
     return f"---\ntitle: A test lab\n{front}\n---\n\n{body}\n"
+
+
+def png(width=3, height=2, kind="PNG", **options):
+    Image.new("RGB", (width, height)).save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()

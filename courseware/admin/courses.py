@@ -38,11 +38,12 @@ class CourseForm(forms.ModelForm):
         self.initial["has_code"] = bool(self.instance.join_code)
 
 
-@admin.register(Course)
 class CourseAdmin(WritingAdmin):
+    """`grading` registers it, after adding the pages that need every app."""
+
     course_path = "pk"
     section, menu_place = Section.CLASS, 10
-    purpose = "A course’s title, time zone and joining code."
+    purpose = "A course’s title, time zone and joining code, and copying it for next term."
     form_note = "After saving, give the course an instructor under Enrolments."
 
     form = CourseForm

@@ -15,7 +15,9 @@ class CourseForm(forms.Form):
         courses = courses_taught_by(signed_in(request))
         first = list(courses[:2])
         super().__init__(
-            request.POST or None, initial={"course": first[0] if len(first) == 1 else request.GET.get("course")}
+            request.POST or None,
+            request.FILES or None,
+            initial={"course": first[0] if len(first) == 1 else request.GET.get("course")},
         )
         field: Any = self.fields["course"]
         field.queryset = courses

@@ -38,6 +38,8 @@ class ScopedAdmin(admin.ModelAdmin):
     menu_place: int
     purpose: str
     """One sentence, shown on the first page and above the list."""
+    never: dict[str, Any] = {}
+    """Lookups for rows that nobody is shown."""
     id_lookups: tuple[str, ...] = ()
     """Foreign keys by which a link from another page may narrow the list."""
 
@@ -45,7 +47,7 @@ class ScopedAdmin(admin.ModelAdmin):
 
     def rows_for(self, request: HttpRequest) -> QuerySet:
         """All that this person may see of the model. Lists, pages, actions, filters and dropdowns start here."""
-        user, rows = signed_in(request), self.model._default_manager.all()
+        user, rows = signed_in(request), self.model._default_manager.exclude(**self.never)
         if user.is_superuser:
             return rows
         if self.course_path is None:

@@ -1,10 +1,16 @@
+from argparse import ArgumentParser
+from contextlib import suppress
+from socket import socket
 from typing import Any
 
 from django.conf import settings
 from django.core.files import locks
-from django.core.management import BaseCommand, call_command
+from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+
+from courseware.project import environment
+from courseware.refusals import Invalid
 
 
 class SiteCommand(BaseCommand):
@@ -19,3 +25,24 @@ class SiteCommand(BaseCommand):
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         return super().execute(*args, **options)
+
+
+class ApartCommand(SiteCommand):
+    """Serves this computer alone, on data of its own. It is listed in `environment.APART_COMMANDS`."""
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, help="By default 8000, or any free one.")
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        if not environment.is_apart():
+            raise CommandError("Start this with `./run` or `baserate`, which keep it apart from real data.")
+        return super().execute(*args, **options)
+
+    def listen(self, port: int | None) -> socket:
+        # Most commands can do without importing the server.
+        from courseware.project import server
+
+        if port is None:
+            with suppress(Invalid):
+                return server.listen("127.0.0.1", server.DEFAULT_PORT)
+        return server.listen("127.0.0.1", port or 0)

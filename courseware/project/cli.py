@@ -19,8 +19,8 @@ def main() -> None:
         # Names and exported grades must not depend on the locale of a cron job.
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        if sys.argv[1:2] == ["demo"]:
-            environment.enter_demo()
+        if sys.argv[1:] and sys.argv[1] in environment.APART_COMMANDS:
+            environment.set_apart(sys.argv[1])
         # Django's own first look at the settings hides a bad one behind a later, unrelated error.
         settings.INSTALLED_APPS  # noqa: B018
         execute_from_command_line(sys.argv)

@@ -13,20 +13,22 @@ from django.core.exceptions import ImproperlyConfigured
 PROJECT_DIR = Path(__file__).resolve().parent
 CHECKOUT = PROJECT_DIR.parent.parent
 IN_CHECKOUT = (CHECKOUT / "manage.py").is_file() and (CHECKOUT / "pyproject.toml").is_file()
-DEMO_MARK = "BASERATE_IN_DEMO"
+APART_MARK = "BASERATE_APART"
+# Each has a data directory of its own.
+APART_COMMANDS = ("demo", "preview")
 MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 
 
-def enter_demo() -> None:
-    """Swap the real site's variables for the demo's own. Call it before the settings are read."""
-    directory = data_dir() / "demo"
+def set_apart(command: str) -> None:
+    """Swap the real site's variables for a command's own. Call it before the settings are read."""
+    directory = data_dir() / command
     for name in [name for name in os.environ if name.startswith("BASERATE_") or name in ("DATABASE_URL", "REDIS_URL")]:
         del os.environ[name]
-    os.environ["BASERATE_DATA_DIR"] = os.environ[DEMO_MARK] = str(directory)
+    os.environ["BASERATE_DATA_DIR"] = os.environ[APART_MARK] = str(directory)
 
 
-def in_demo() -> bool:
-    return DEMO_MARK in os.environ
+def is_apart() -> bool:
+    return APART_MARK in os.environ
 
 
 def data_dir() -> Path:

@@ -1,5 +1,5 @@
 """Importing a module registers its pages."""
 
-from grading.admin import labs, submissions
+from grading.admin import courses, labs, submissions
 
-__all__ = ["labs", "submissions"]
+__all__ = ["courses", "labs", "submissions"]

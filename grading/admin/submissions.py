@@ -20,6 +20,7 @@ from labs.attempts import work_of
 @admin.register(Submission)
 class SubmissionAdmin(ScopedAdmin):
     course_path = "attempt__lab__course"
+    never = {"version__is_preview": True}
     section, menu_place = Section.WORK, 31
     purpose = "What was handed in, and its score before any late penalty or scaling."
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from django.db.models import Count, QuerySet, TextField
+from django.db.models import Count, F, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from courseware.models import Enrollment
@@ -56,7 +56,7 @@ class Tally:
 def tally(lab: Lab, document: Document, students: QuerySet[Enrollment], now: datetime) -> Tally:
     mine = {"is_trial": False, "seat__in": students.order_by()}
     attempts, found = lab.attempts.filter(revision__gt=0, **mine), Tally(students.count())
-    stuck_on = _count_runs(found, document, Run.objects.filter(attempt__in=attempts))
+    stuck_on = _count_runs(found, document, Run.objects.filter(attempt__in=attempts, version=F("attempt__version")))
     fields = ("pk", "seat", "seat__name", "answers", "hints_shown", "saved_at", "closed_at", "result__grade")
     drafted = [id for id, q in document.questions.items() if not q.is_checked]
     for pk, seat, name, answers, hints, saved_at, closed_at, grade in attempts.values_list(*fields).iterator():

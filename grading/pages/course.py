@@ -43,7 +43,11 @@ def course_page(request: HttpRequest, course: str) -> HttpResponse:
 
 def _rows(seat: Enrollment) -> list[Row]:
     labs = seat.course.labs.select_related("version").defer("version__source")
-    graded = seat.attempts.filter(is_practice=False).select_related("version", "result").defer("version__source")
+    graded = (
+        seat.attempts.filter(is_practice=False, version__is_preview=False)
+        .select_related("version", "result")
+        .defer("version__source")
+    )
     attempts, works, grades = {a.lab_id: a for a in graded}, works_of(list(graded)), current_grades(list(graded))
     all_rules, now = list(rules_on(seat).filter(lab__course=seat.course)), timezone.now()
     rows = []

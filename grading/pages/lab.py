@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
+from courseware.middleware import allow_framing
 from courseware.roles import signed_in
 from grading import review
 from grading.grades import current_grade
@@ -31,7 +32,10 @@ def lab_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
     standing = Standing(attempt, attempts.work_of(attempt), current_grade(attempt), access_to(attempt, now))
     context = page_context(standing)
     context["state"] |= {"api": reverse("api-attempt", args=[course, lab]), "jobs": jobs}
-    return render(request, "grading/lab.html", context)
+    response = render(request, "grading/lab.html", context)
+    if attempt.lab.preview_of:
+        allow_framing(response)
+    return response
 
 
 def page_context(standing: Standing) -> dict[str, Any]:

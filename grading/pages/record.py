@@ -129,7 +129,8 @@ def _scored(grade: Grade) -> str:
 def _replay(attempt: Attempt) -> list[tuple[str, str, str, str]]:
     """Every run and hint in order: when, the question, the input as HTML, and what came of it."""
     work, steps = attempts.work_of(attempt), []
-    for run, at in zip(work.runs, attempt.runs.order_by("number").values_list("at", flat=True), strict=False):
+    times = attempt.runs.filter(version=attempt.version).order_by("number").values_list("at", flat=True)
+    for run, at in zip(work.runs, times, strict=False):
         question = work.lab.questions[run.block]
         is_ready = public.block_view(work, question)["state"] == "ready"
         given = question.describe(run.value, work.scope(question)) if is_ready else ""

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -15,7 +17,7 @@ from grading.pages.staff import about, staff_lab
 @login_required
 def regrade_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
     found = staff_lab(request, course, lab, Role.INSTRUCTOR)
-    asked = {"actor": signed_in(request).pk, "version": found.version_id}
+    asked: dict[str, Any] = {"actor": signed_in(request).pk, "version": found.version_id}
     if "apply" in request.POST:
         if request.POST["apply"] != str(found.version_id):
             raise Conflict(

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from courseware.refusals import Invalid
 from labs import public
 from labs.problems import Problem
 from labs.work import Work
@@ -24,8 +25,7 @@ def answers_table(work: Work, answers: Mapping[str, Any]) -> str:
 
 def described(work: Work, block: str, value: Any) -> SafeString:
     """A block escapes whatever the student typed. Where it cannot describe a value, the value is shown as stored."""
-    question = work.lab.questions[block]
-    if not work.waits_for(question):
-        with suppress(Problem):
-            return mark_safe(question.describe(value, work.scope(question)))
+    if (question := work.lab.questions.get(block)) and not work.waits_for(question):
+        with suppress(Problem, Invalid):
+            return mark_safe(question.describe(question.clean(value), work.scope(question)))
     return escape(value)

@@ -18,12 +18,13 @@ from labs.models import Attempt
 @admin.register(Attempt)
 class AttemptAdmin(ScopedAdmin):
     course_path = "lab__course"
+    never = {"version__is_preview": True}
     section, menu_place = Section.WORK, 30
     purpose = "Work as it stands now: each person’s draft answers, runs and hints."
 
     fieldsets = [
         (None, {"fields": ["person", "lab", "course", "lab_version", "started", "last_saved"]}),
-        ("Work", {"fields": ["draft", "run_list", "hints_seen"]}),
+        ("Work", {"fields": ["draft", "answers_set_aside", "run_list", "hints_seen"]}),
     ]
     id_lookups = ("seat",)
     list_display = ["person", "lab", "course", "lab_version", "started", "last_saved"]
@@ -61,12 +62,17 @@ class AttemptAdmin(ScopedAdmin):
     def draft(self, attempt: Attempt) -> str:
         return answers_table(work_of(attempt), attempt.answers)
 
+    @admin.display(description="set aside by a move")
+    def answers_set_aside(self, attempt: Attempt) -> str:
+        rows = [(one["block"], "Not in this version", one["value"]) for one in attempt.set_aside]
+        return render_to_string("admin/parts/answers.html", {"rows": rows})
+
     @admin.display(description="runs")
     def run_list(self, attempt: Attempt) -> str:
         work, local_time = work_of(attempt), attempt.lab.course.local_time
         rows = [
             (run, described(work, run.block, run.value), plain(run.feedback), local_time(run.at))
-            for run in attempt.runs.order_by("number")
+            for run in attempt.runs.select_related("version").defer("version__source").order_by("id")
         ]
         return render_to_string("admin/parts/runs.html", {"rows": rows})
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
@@ -11,39 +12,62 @@ from courseware.admin import links
 from courseware.admin.filters import CourseFilter
 from courseware.admin.scoped import Link, Section
 from courseware.admin.writing import WritingAdmin
-from courseware.refusals import Refusal
-from courseware.roles import signed_in
+from courseware.roles import courses_taught_by, signed_in
 from labs.access import TIMES, Terms
-from labs.admin.editing import Overtaken, add_lab, edit_lab
-from labs.admin.lab_forms import AddLabForm, ChangeLabForm
+from labs.admin.binding import binding_page
+from labs.admin.editor import editor_page
 from labs.admin.library import library_page
+from labs.admin.new_lab import new_lab_page
+from labs.admin.review import review_page
 from labs.attempts import GRADING
 from labs.locks import extensions_outlasting, lock_lab, unlock_lab
-from labs.models import Lab, Lock, Schedule
-from labs.schedules import set_dates, set_grading
+from labs.models import Draft, Lab, Lock, Schedule
+from labs.moving import open_attempts
+from labs.schedules import set_grading
 from labs.versions import holds_work, move_lab, remove_lab, set_variants
 
 STAFF_PAGES = {"The class, live": "class-view", "Extensions": "extensions", "Regrade": "regrade"}
-REGRADING = "To score them by the new keys, choose Regrade on the lab’s page."
-PUBLISHING = "Saving a changed text publishes a new version. Students who have started stay on their version."
+AUTHORING = {"write": editor_page, "publish": review_page, "data": binding_page}
+MAX_POSITION = 10_000
+
+
+class SettingsForm(forms.ModelForm):
+    position = forms.IntegerField(min_value=0, max_value=MAX_POSITION, help_text="Labs are listed from the lowest.")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # So that a form which was opened earlier undoes nobody's change to a setting that it left alone.
+        for field in self.fields.values():
+            field.show_hidden_initial = True
 
 
 class LabAdmin(WritingAdmin):
     course_path = "course"
     section, menu_place = Section.LABS, 20
-    purpose = "Add or edit a lab, try it as a student, lock it, and release its scores."
-    form_note = "A new lab opens to the class as soon as you save, unless you give it an opening time."
+    purpose = "Write or change a lab, try it as a student, lock it, and release its scores."
     delete_label = "Remove this lab"
     delete_note = "No student has worked on it. Its text, its locks and any trials by staff go for good."
 
     actions = ["lock_for_class", "unlock_for_class"]
+    form = SettingsForm
     list_display = ["title", "course", "position", "live_version", "dates", "locked", "on_the_site"]
     list_filter = [CourseFilter]
     search_fields = ["title", "slug"]
 
     def get_urls(self) -> list[Any]:
         library = path("library/", self.admin_site.admin_view(library_page), name="labs_lab_library")
-        return [library, *super().get_urls()]
+        authoring = [
+            path(f"{name}/<slug:course>/<slug:slug>/", self.admin_site.admin_view(page), name=f"labs_lab_{name}")
+            for name, page in AUTHORING.items()
+        ]
+        return [library, *authoring, *super().get_urls()]
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        return new_lab_page(request)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        drafts = Draft.objects.filter(course__in=courses_taught_by(signed_in(request))).select_related("course")
+        return super().changelist_view(request, {"drafts": drafts.defer("source")})
 
     def shortcuts(self) -> list[Link]:
         return [Link("Add ready-made labs", reverse("admin:labs_lab_library"))]
@@ -60,41 +84,23 @@ class LabAdmin(WritingAdmin):
         )
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        if obj is None:
-            return [(None, {"fields": ["course", "slug", "opens_at", "file", "source"]})]
         return [
             (None, {"fields": ["course", "slug", "dates", "locked", "position", "uses_variants", "versions"]}),
             ("Grading", {"fields": GRADING}),
-            ("The lab’s text", {"fields": ["file", "source", "base"], "description": PUBLISHING}),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["course", "slug", "dates", "locked", "versions"] if obj else []
-
-    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        return super().get_form(request, obj, change, form=ChangeLabForm if obj else AddLabForm, **kwargs)
-
-    def changeform_view(
-        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
-    ) -> HttpResponse:
-        """Without Django's transaction around it: on SQLite, saves would wait while the form checks the lab."""
-        return self._changeform_view(request, object_id, form_url, extra_context)  # type: ignore[attr-defined]
+        return ["course", "slug", "dates", "locked", "versions"]
 
     def store(self, request: HttpRequest, form: Any) -> Lab:
         actor, now, given = signed_in(request), timezone.now(), form.cleaned_data
-        if form.instance.pk is None:
-            lab = add_lab(actor=actor, course=given["course"], slug=given["slug"], document=form.document, now=now)
-            if given["opens_at"]:
-                set_dates(actor=actor, lab=lab, opens_at=given["opens_at"], now=now)
-            return lab
-        lab, is_published = edit_lab(actor=actor, base=given["base"], document=form.document, now=now)
+        lab = Lab.objects.select_related("course").get(pk=form.instance.pk)
         if "position" in form.changed_data and given["position"] != lab.position:
             move_lab(actor=actor, lab=lab, position=given["position"], now=now)
         if "uses_variants" in form.changed_data:
             set_variants(actor=actor, lab=lab, in_use=given["uses_variants"], now=now)
         if changed := {name: given[name] for name in GRADING if name in form.changed_data}:
             set_grading(actor=actor, lab=lab, settings=changed, now=now)
-        self.message_user(request, _published(lab) if is_published else "The text is the same, so no version was made.")
         return lab
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -107,15 +113,11 @@ class LabAdmin(WritingAdmin):
     def delete_model(self, request: HttpRequest, obj: Lab) -> None:
         remove_lab(actor=signed_in(request), lab=obj, now=timezone.now())
 
-    def show_refusal(self, form: Any, refusal: Refusal) -> None:
-        if isinstance(refusal, Overtaken):
-            form.show_overtaken(refusal)
-        else:
-            super().show_refusal(form, refusal)
-
     def links(self, request: HttpRequest, row: Any) -> list[Link]:
         enrol = [] if row.has_seat else [links.enrol_yourself_link("try this lab", signed_in(request), row.course)]
         return [
+            Link("Edit the text", reverse("admin:labs_lab_write", args=[row.course.slug, row.slug])),
+            Link("Data", reverse("admin:labs_lab_data", args=[row.course.slug, row.slug])),
             *enrol,
             *_pages(row),
             links.admin_link("Attempts", "labs_attempt_changelist", lab=row.pk),
@@ -172,7 +174,8 @@ class LabAdmin(WritingAdmin):
         students = dict(lab.started.values_list("version").annotate(Count("id")))
         versions = lab.versions.select_related("published_by").defer("source").order_by("-number")
         rows = [(v, lab.course.local_time(v.published_at), students.get(v.pk, 0)) for v in versions]
-        return render_to_string("admin/parts/versions.html", {"lab": lab, "rows": rows})
+        can_move = open_attempts(lab).exclude(version=lab.version).exists()
+        return render_to_string("admin/parts/versions.html", {"lab": lab, "rows": rows, "can_move": can_move})
 
 
 def titles(labs: QuerySet | list[Lab]) -> str:
@@ -186,9 +189,3 @@ def _terms(lab: Any) -> Terms:
 def _pages(lab: Any) -> list[Link]:
     trial = [Link("Try as a student", reverse("lab", args=[lab.course.slug, lab.slug]))] if lab.has_seat else []
     return [*trial, links.gradebook_link(lab.course)]
-
-
-def _published(lab: Lab) -> str:
-    behind = lab.started.exclude(version=lab.version).count()
-    staying = f" Students who stay on the earlier version that they started: {behind}. {REGRADING}" if behind else ""
-    return f"Published version {lab.live_version.number}.{staying}"

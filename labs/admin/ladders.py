@@ -28,6 +28,7 @@ class VersionFilter(admin.SimpleListFilter):
 @admin.register(HintLadder)
 class LadderAdmin(ScopedAdmin):
     course_path = "version__lab__course"
+    never = {"version__is_preview": True}
     section, menu_place = Section.LABS, 23
     purpose = "Each question’s hints, and how many students saw them. To change one, edit the lab’s text."
 
@@ -41,7 +42,12 @@ class LadderAdmin(ScopedAdmin):
         return ladders.annotate(rung_count=Count("rungs")).order_by("version__lab", "-version__number", "id")
 
     def links(self, request: HttpRequest, row: Any) -> list[Link]:
-        return [Link("Edit the lab", reverse("admin:labs_lab_change", args=[row.version.lab_id]))]
+        return [
+            Link(
+                "Edit the lab",
+                reverse("admin:labs_lab_write", args=[row.version.lab.course.slug, row.version.lab.slug]),
+            )
+        ]
 
     @admin.display(ordering="version__lab__title")
     def lab(self, ladder: HintLadder) -> str:

@@ -124,6 +124,11 @@ class Question(Block):
         return (self.hints.counts or [self.id]) if self.hints else []
 
     @property
+    def form(self) -> str:
+        """Answers carry over between versions only where this is the same. It is stored, so it must not change."""
+        return self.template or self.kind
+
+    @property
     def inputs_possible(self) -> float:
         return math.inf
 
@@ -152,6 +157,10 @@ class Question(Block):
 
     def has_try_left(self, runs: Sequence[Run]) -> bool:
         return len(runs) < (self.limit or MAX_RUNS)
+
+    def tries_left(self, runs: Sequence[Run]) -> int | None:
+        """A later version may allow fewer than were made."""
+        return self.limit and max(self.limit - len(runs), 0)
 
     def is_final(self, runs: Sequence[Run]) -> bool:
         """Whether even the draft can no longer change."""

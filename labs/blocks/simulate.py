@@ -54,6 +54,10 @@ class Simulate(Revealing):
                 raise formula.problem(f"An input cannot read `{min(late)}`, which needs the job's result.")
         return self
 
+    @property
+    def form(self) -> str:
+        return f"{self.kind}:{self.job}"
+
     def spec(self, value: Any, scope: Scope) -> Spec:
         """The job for a setting. An input past the job's limits is the author's fault."""
         late = self.following([RESULT])

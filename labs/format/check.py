@@ -1,57 +1,83 @@
 """Plays a lab through with sample answers, to find what would go wrong in front of a student."""
 
-from collections.abc import Iterator
+import re
+import time
+from collections.abc import Callable, Iterator
 
+from analytics.jobs import trial
 from labs.blocks.base import Block, Question, Sample
 from labs.blocks.gate import Gate
-from labs.format.data import NO_SOURCES, Sources
 from labs.format.document import Document
 from labs.format.parser import collecting, parse
 from labs.format.schema import formulas_in
+from labs.format.sources import NO_SOURCES, Sources
 from labs.formulas.scope import Scope
 from labs.formulas.values import check_field
 from labs.problems import BrokenLab, Problem
 from labs.work import Work
 
 MAX_PLAYS = 12
+MAX_SECONDS = 600
+# The views that can list a column row by row.
+LISTING = ("table", "heatmap", "cards", "bars", "intervals")
+BARE_COLUMN = re.compile(r"\w+(?:\[.*\])?\.(\w+)(?:\[.*\])?")
 
 
 def checked(source: str, sources: Sources = NO_SOURCES) -> Document:
-    """Read a lab and run every check on it, for each variant."""
-    lab = parse(source, sources)
-    problems = [*_unreachable_rungs(lab), *_faults(lab)]
+    """Read a lab and run every check on it."""
+    return verified(parse(source, sources))
+
+
+def verified(lab: Document, progress: Callable[[float], None] = lambda share: None) -> Document:
+    """Check each variant. `progress` is called at least every few seconds."""
+    started, share = time.monotonic(), 0.0
+    too_slow = f"Checking this lab would take over {MAX_SECONDS // 60} minutes. Use fewer variants, positions or rows."
+
+    def tick() -> None:
+        progress(share)
+        if time.monotonic() > started + MAX_SECONDS:
+            raise BrokenLab([Problem(1, too_slow)])
+
+    problems = faults(lab, tick)
     with collecting(problems):
-        for seed in [] if problems else lab.pool:
+        for done, seed in enumerate([] if problems else lab.pool):
+            share, began = (done + 1) / (len(lab.pool) + 1), time.monotonic()
             advice = f"This is in variant {seed}, which a condition in `requires` can leave out."
-            if faults := _faults(lab.variant(seed)):
-                raise BrokenLab(Problem(fault.line, f"{fault} {advice}") for fault in faults)
+            if found := faults(lab.variant(seed), tick):
+                raise BrokenLab(Problem(fault.line, f"{fault} {advice}") for fault in found)
+            # The first variant says how long the rest will take.
+            if not done and (time.monotonic() - began) * len(lab.pool) > 2 * MAX_SECONDS:
+                raise Problem(1, too_slow)
     if problems:
         raise BrokenLab(problems)
     return lab
 
 
-def _faults(lab: Document) -> list[Problem]:
-    problems, front = list[Problem](), lab.front
+def faults(lab: Document, tick: Callable[[], None] = lambda: None) -> list[Problem]:
+    """In one variant. `tick` is called before each block and during each job, and may raise to stop the check."""
+    problems, front = [*_unreachable_rungs(lab), *_hidden_columns_shown(lab)], lab.front
     with collecting(problems):
         for text in filter(None, [front.summary, front.prerequisites, front.marked, *front.objectives]):
             text.html(Scope(lab.scope.names))
-    player = Player(lab, problems)
-    for turn in range(MAX_PLAYS):
-        if turn < player.turns_needed and not problems:
-            player.play(turn)
-    return problems
+    player = Player(lab, played := list[Problem](), tick)
+    with trial.reporting_to(tick):
+        for turn in range(MAX_PLAYS):
+            if turn < player.turns_needed and not played:
+                player.play(turn)
+    return problems + played
 
 
 class Player:
     """On turn n every question gets its nth sample, so that later blocks meet each earlier answer."""
 
-    def __init__(self, lab: Document, problems: list[Problem]) -> None:
-        self.lab, self.problems, self.turns_needed = lab, problems, 1
+    def __init__(self, lab: Document, problems: list[Problem], tick: Callable[[], None]) -> None:
+        self.lab, self.problems, self.tick, self.turns_needed = lab, problems, tick, 1
         self._samples: dict[tuple, list[Sample]] = {}
 
     def play(self, turn: int) -> None:
         work = Work(self.lab)
         for block in self.lab.blocks.values():
+            self.tick()
             with collecting(self.problems):
                 if isinstance(block, Gate) and not block.is_open(work.scope(block)):
                     # A student puts their answers right before going on.
@@ -70,8 +96,8 @@ class Player:
         if key not in self._samples:
             self._samples[key] = []
             scope = work.scope(block)
-            if faults := list(_misspelt_fields(block, scope)) or list(block.faults(scope)):
-                self.problems.extend(faults)
+            if found := list(_misspelt_fields(block, scope)) or list(block.faults(scope)):
+                self.problems.extend(found)
                 return []
             block.public(scope)
             if isinstance(block, Question):
@@ -110,3 +136,11 @@ def _unreachable_rungs(lab: Document) -> Iterator[Problem]:
         for rung in question.hints.rungs if question.hints else ():
             if rung.after > most:
                 yield Problem(rung.line, f"This hint opens after {rung.after} runs, but at most {most:g} are possible.")
+
+
+def _hidden_columns_shown(lab: Document) -> Iterator[Problem]:
+    hidden = {name for declared in lab.tables.values() for name in declared.hidden}
+    views = [view for block in lab.blocks.values() for view in getattr(block, "show", ()) if view.kind in LISTING]
+    for formula in formulas_in(views if hidden else ()):
+        if (bare := BARE_COLUMN.fullmatch(formula.source)) and bare[1] in hidden:
+            yield formula.problem(f"The column `{bare[1]}` is kept from students, so it cannot be shown.")

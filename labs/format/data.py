@@ -2,36 +2,25 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from analytics import metrics
+from analytics.digests import digest_of
 from analytics.generators import GENERATORS, Generator
-from courseware.refusals import Invalid
+from analytics.jobs.packing import pack
 from labs.format import data_files
 from labs.format.nodes import List, Map, Scalar
 from labs.format.schema import Schema, build, check_keys, checked_name
+from labs.format.sources import Sources
 from labs.formulas.operators import rows_of
 from labs.formulas.values import Table
 from labs.problems import Problem, unknown
-
-
-@dataclass(frozen=True)
-class Sources:
-    """Where to find the tables that a lab's text does not hold."""
-
-    tables: Mapping[str, Table] = field(default_factory=dict)
-    """By a file's name, or by the name of a table of the lab's that it replaces."""
-    folder: Path | None = None
-
-
-NO_SOURCES = Sources()
 
 
 class Seal(Schema):
@@ -45,31 +34,56 @@ class Handling(Schema):
     file: Annotated[str, Field(max_length=100)] = ""
     seal: Seal | None = None
     download: bool = True
+    hidden: str = ""
+    """Names of columns, with commas between. A list would be read as a column."""
 
 
 @dataclass(frozen=True)
 class Declared:
     handling: Handling
     content: Table | Generator
-    supplied: tuple[str, Table] | None = None
+    source: str = ""
+    """Its name in `Sources`, where the text does not hold it."""
+    hidden: frozenset[str] = frozenset()
 
     def named(self, name: str, seed: int) -> dict[str, Table]:
         """The table for one variant and, under a name that no formula can write, its sealed rows."""
         if isinstance(self.content, Generator) and self.content.varies:
-            return {name: Table(self.content.columns(seed))}
+            return {name: Table(self.content.columns(seed), hidden=self.hidden)}
         table, sealed = self._parts
         return {name: table} if sealed is None else {name: table, sealed_name(name): sealed}
 
+    def with_rows_of(self, other: "Declared") -> "Declared":
+        """What either keeps from students stays kept."""
+        handling = self.handling.model_copy(update={"seal": other.handling.seal})
+        return replace(other, handling=handling, hidden=self.hidden | other.hidden)
+
+    @cached_property
+    def whole(self) -> Table:
+        """Unvaried, with its sealed rows."""
+        return Table(self.content.columns()) if isinstance(self.content, Generator) else self.content
+
+    @cached_property
+    def packed(self) -> bytes:
+        return data_files.packed(self.whole)
+
+    @cached_property
+    def identity(self) -> str:
+        """Equal for two that give every student the same rows."""
+        seal = self.handling.seal
+        rows = repr(self.content).encode() if isinstance(self.content, Generator) else pack(dict(self.whole.columns))
+        return digest_of(repr(seal and (seal.share, seal.seed)).encode() + rows)
+
     @cached_property
     def _parts(self) -> tuple[Table, Table | None]:
-        table = Table(self.content.columns()) if isinstance(self.content, Generator) else self.content
+        table = replace(self.whole, hidden=self.hidden)
         if not (seal := self.handling.seal):
             return table, None
         try:
             kept, sealed = metrics.split(len(table), seal.share, seed=seal.seed)
         except ValueError as error:
             raise Problem(seal.line, str(error)) from None
-        return Table(rows_of(table, kept).columns, sealed=len(sealed)), rows_of(table, sealed)
+        return replace(rows_of(table, kept), sealed=len(sealed)), rows_of(table, sealed)
 
 
 def sealed_name(table: str) -> str:
@@ -84,17 +98,24 @@ def declare(name: str, node: Map, sources: Sources) -> Declared:
     handling, rest = build(Handling, handled), _part(node, lambda key: key not in handled)
     if handling.file and rest:
         raise Problem(next(iter(rest)).line, "A table with a `file` has no columns or generator of its own.")
+    content: Table | Generator
     if name in sources.tables:
-        return Declared(handling, sources.tables[name], (name, sources.tables[name]))
-    if handling.file:
-        table = _file(handled[Scalar("file")], sources)
-        return Declared(handling, table, (f"./{handling.file}", table))
-    if not isinstance(generator := rest.get(Scalar("generate")), Scalar):
-        return Declared(handling, _typed(rest))
-    content = _generator(generator, rest)
-    if handling.seal and content.varies:
-        raise Problem(handling.seal.line, "Sealed rows are the same for every student, so this table cannot `vary`.")
-    return Declared(handling, content)
+        source, content = name, sources.tables[name]
+    elif handling.file:
+        source = f"./{handling.file}"
+        content = sources.tables[source] if source in sources.tables else _file(handled[Scalar("file")], sources)
+    elif isinstance(generator := rest.get(Scalar("generate")), Scalar):
+        source, content = "", _generator(generator, rest)
+        if handling.seal and content.varies:
+            raise Problem(handling.seal.line, "Sealed rows are the same for everyone, so this table cannot `vary`.")
+    else:
+        source, content = "", _typed(rest)
+    hidden = frozenset(handling.hidden.replace(",", " ").split())
+    declared = Declared(handling, content, source, hidden | getattr(content, "hidden", frozenset()))
+    # A dataset in its place need not have every column.
+    if hidden and source != name and (strangers := hidden - declared.whole.columns.keys()):
+        raise Problem(handled[Scalar("hidden")].line, unknown("column", min(strangers), declared.whole.columns))
+    return declared
 
 
 def _part(node: Map, has: Callable[[Scalar], bool]) -> Map:
@@ -104,16 +125,10 @@ def _part(node: Map, has: Callable[[Scalar], bool]) -> Map:
 
 
 def _file(name: Scalar, sources: Sources) -> Table:
-    if f"./{name}" in sources.tables:
-        return sources.tables[f"./{name}"]
-    if Path(name).name != name:
-        raise Problem(name.line, "A `file` lies beside the lab's own, so it is a name with no folder.")
-    if sources.folder is None:
-        raise Problem(name.line, f"The site does not have `{name}`. Publish the lab with load_lab, which reads it.")
-    try:
-        return data_files.read(sources.folder / name)
-    except Invalid as refusal:
-        raise Problem(name.line, str(refusal)) from None
+    if not name.isprintable():
+        raise Problem(name.line, "A file’s name is one line of text.")
+    how = "Upload it under Datasets, with that name."
+    return sources.read(name, name.line, most=data_files.MAX_BYTES, make=data_files.table_from, how_to_upload=how)
 
 
 def _typed(node: Map) -> Table:

@@ -1,10 +1,11 @@
 """A CSV or Excel file as one of a lab's tables."""
 
+import keyword
 import re
-from pathlib import Path
 
 import numpy as np
 
+from analytics.jobs.packing import pack, unpack
 from courseware.refusals import Invalid
 from courseware.tables import Column, read_table
 from courseware.tables.numerals import is_numeral
@@ -13,16 +14,6 @@ from labs.formulas.values import Table
 MAX_BYTES = 50_000_000
 MAX_ROWS = 200_000
 MAX_CELLS = 5_000_000
-
-
-def read(path: Path) -> Table:
-    try:
-        with path.open("rb") as file:
-            return table_from(file.read(MAX_BYTES + 1))
-    except OSError as error:
-        raise Invalid(f"`{path.name}` cannot be read: {error.strerror}.") from None
-    except Invalid as refusal:
-        raise Invalid(f"In `{path.name}`: {refusal}") from None
 
 
 def table_from(data: bytes) -> Table:
@@ -35,10 +26,21 @@ def table_from(data: bytes) -> Table:
     columns: dict[str, np.ndarray] = {}
     for heading in found.names:
         name = re.sub(r"\W+", "_", heading.lower()).strip("_")
+        # A formula could not write `table.class` or `table.2020`.
+        name = f"column_{name}" if not name[:1].isalpha() else f"{name}_" if keyword.iskeyword(name) else name
         if name in columns:
             raise Invalid(f"Two columns would both be called `{name}`. Rename one.")
         columns[name] = _cells(found[heading])
     return Table(columns)
+
+
+def packed(table: Table) -> bytes:
+    return pack({"columns": dict(table.columns), "hidden": sorted(table.hidden)})
+
+
+def unpacked(data: bytes) -> Table:
+    stored = unpack(data)
+    return Table(stored["columns"], hidden=frozenset(stored["hidden"]))
 
 
 def _cells(column: Column) -> np.ndarray:

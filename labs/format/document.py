@@ -1,6 +1,5 @@
 """A lab once it has been read. It is shared between requests and never changes."""
 
-import hashlib
 import logging
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -10,12 +9,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, InstanceOf, field_validator
 
+from analytics.digests import digest_of
 from analytics.jobs.packing import pack
 from labs.blocks.base import Block, Question
 from labs.blocks.gate import Gate
 from labs.blocks.report import Report
 from labs.format.data import Declared
 from labs.format.nodes import QUOTE_IT, List, Map, Scalar
+from labs.format.pictures import Picture
 from labs.format.schema import Formula, Name, Schema, Text, names_in
 from labs.formulas.scope import Scope
 from labs.problems import Problem
@@ -66,9 +67,10 @@ class Document:
     tables: dict[str, Declared]
     blocks: dict[str, Block]
     """In reading order, prose included."""
+    images: dict[str, Picture]
     seed: int = UNVARIED
     data_from: str = ""
-    """The digest of the version whose tables these are, if that is another."""
+    """Identifies its tables, where they are an earlier version's."""
     _variants: dict[int, "Document"] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -85,12 +87,16 @@ class Document:
             self._variants[seed] = replace(self, seed=seed)
         return self._variants.get(seed, self)
 
-    def on_data_of(self, other: "Document") -> "Document":
-        """This text on another version's data and variant. A student's data never changes under their answers."""
-        if (self.front.data, self.supplied) == (other.front.data, other.supplied):
-            return self.variant(other.seed)
-        kept = {name: other.tables.get(name, declared) for name, declared in self.tables.items()}
-        return replace(self, tables=kept, seed=other.seed, data_from=other.digest)
+    def on_data_of(self, *earlier: "Document") -> "Document":
+        """This text, with each table as a student first met it. Their data never changes under their answers."""
+        first = {name: declared for lab in reversed(earlier) for name, declared in lab.tables.items()}
+        kept = {
+            name: own.with_rows_of(first[name])
+            for name, own in self.tables.items()
+            if name in first and first[name].identity != own.identity
+        }
+        identity = repr([(name, first[name].identity, sorted(first[name].hidden)) for name in kept])
+        return replace(self, tables=self.tables | kept, data_from=identity) if kept else self
 
     @cached_property
     def pool(self) -> list[int]:
@@ -117,14 +123,12 @@ class Document:
     @cached_property
     def supplied(self) -> dict[str, bytes]:
         """The tables that the text does not hold, packed, by their names in `Sources`."""
-        found = (declared.supplied for declared in self.tables.values())
-        return {name: pack(dict(table.columns)) for name, table in filter(None, found)}
+        return {declared.source: declared.packed for declared in self.tables.values() if declared.source}
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(
-            b"".join([self.source.encode(), self.data_from.encode(), *self.supplied.values()])
-        ).hexdigest()
+        images = [picture.digest for picture in self.images.values()]
+        return digest_of(pack([self.source, self.data_from, self.supplied, images]))
 
     @cached_property
     def questions(self) -> dict[str, Question]:

@@ -17,7 +17,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from labs.format import panels
+from labs.format import panels, pictures
 from labs.problems import Problem
 
 # Markdown replaces every NUL in its input, so one in the output can only be a figure's place.
@@ -125,6 +125,8 @@ def render(tokens: Sequence[Token], first_line: int) -> tuple[list[str], list[tu
         for part in token.children or [token]:
             if part.type == "figure":
                 figures.append((part.content, line + part.meta["lines_in"]))
+            elif part.type == "image":
+                pictures.place(part, line)
             elif part.type.startswith("math_"):
                 part.meta["html"] = _mathml(part, line)
     return MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}).split(PLACEHOLDER), figures

@@ -10,6 +10,7 @@ import yaml
 from labs.problems import Problem
 
 MAX_DEPTH = 16
+TOO_DEEP = f"YAML can nest at most {MAX_DEPTH} deep."
 BACKSLASH = "In double quotes, YAML reads a backslash as an escape. Use single quotes, or double the backslash."
 QUOTE_IT = "YAML split this at a comma. Put this in quotes."
 # What is left of \frac, \text, \beta and \neq once YAML has read them in double quotes.
@@ -82,7 +83,7 @@ def _node(event: Any, events: Iterator[Any], first_line: int, depth: int) -> Any
     if isinstance(event, yaml.AliasEvent) or event.anchor or event.tag:
         raise Problem(line, "YAML reads a leading *, & or ! as a command of its own. Put this in quotes.")
     if depth > MAX_DEPTH:
-        raise Problem(line, f"YAML can nest at most {MAX_DEPTH} deep.")
+        raise Problem(line, TOO_DEEP)
     node: Any
     if isinstance(event, yaml.ScalarEvent):
         if not event.value and not event.style:
@@ -142,6 +143,8 @@ def _start(event: Any) -> tuple[int, int]:
 def _syntax_problem(error: yaml.MarkedYAMLError, text: str, first_line: int) -> Problem:
     lines = text.rstrip("\n").split("\n")
     index = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
+    if "nesting" in str(error.problem):
+        return Problem(first_line + index, TOO_DEEP)
     if "escape" in str(error.problem) or "hexdecimal" in str(error.problem):
         return Problem(first_line + index, BACKSLASH)
     if error.context_mark and (error.problem == "could not find expected ':'" or "end of stream" in str(error.problem)):

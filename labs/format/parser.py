@@ -12,12 +12,13 @@ from courseware.tables import decoding
 from labs.blocks import BLOCKS, type_of
 from labs.blocks.base import Block
 from labs.blocks.prose import Prose
-from labs.format import names
-from labs.format.data import NO_SOURCES, Sources, declare
+from labs.format import names, pictures
+from labs.format.data import declare
 from labs.format.document import Document, FrontMatter
 from labs.format.markdown import MARKDOWN
 from labs.format.nodes import read_yaml
 from labs.format.schema import build
+from labs.format.sources import NO_SOURCES, Sources
 from labs.format.text import Text
 from labs.problems import BrokenLab, Problem, unknown
 
@@ -32,7 +33,7 @@ LANGUAGES = {"", "plain", "python", "py", "r", "sql", "sh", "bash", "console", "
 
 def decode(data: bytes) -> str:
     _check_size(data)
-    text = decoding.decode(data, also=UNMARKED_UTF_16)
+    text = decoding.decode(data, also=UNMARKED_UTF_16 if b"\0" in data else ())
     if text is None:
         raise BrokenLab([Problem(1, "This is not a text file. Save it as UTF-8.")])
     return text
@@ -51,10 +52,20 @@ def normalise(source: str) -> str:
     return source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip() + "\n"
 
 
+def storable(source: str) -> str:
+    """A text that may still have faults, but that a database can hold."""
+    _check_characters(source := normalise(source))
+    return source
+
+
 def parse(source: str, sources: Sources = NO_SOURCES) -> Document:
+    with pictures.collecting_from(sources) as images:
+        return _parse(source, sources, images)
+
+
+def _parse(source: str, sources: Sources, images: dict[str, pictures.Picture]) -> Document:
     problems: list[Problem] = []
-    source = normalise(source)
-    _check_characters(source)
+    source = storable(source)
     match = FRONT_MATTER.match(source)
     if not match:
         raise BrokenLab([Problem(1, "A lab starts with its settings between two lines of `---`, with a `title`.")])
@@ -65,7 +76,7 @@ def parse(source: str, sources: Sources = NO_SOURCES) -> Document:
         if not problems:
             problems.extend(names.check(front, blocks))
         if not problems:
-            lab = Document(source, front, tables, {block.id: block for block in blocks})
+            lab = Document(source, front, tables, {block.id: block for block in blocks}, images)
             if unmet := lab.unmet:
                 raise unmet.problem("The unvaried data must meet this too.")
             return lab

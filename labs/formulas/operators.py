@@ -76,7 +76,7 @@ def rows_of(owner: Value, rows: Value) -> Value:
     if isinstance(owner, Table):
         if isinstance(rows, np.ndarray) and len(rows) * len(owner.columns) > MAX_CELLS:
             raise ValueError(f"A table can have at most {MAX_CELLS:,} cells.")
-        return Table({name: rows_of(values, rows) for name, values in owner.columns.items()})
+        return Table({name: rows_of(values, rows) for name, values in owner.columns.items()}, hidden=owner.hidden)
     size = len(column(owner))
     if isinstance(rows, slice):
         return owner[rows]

@@ -1,6 +1,7 @@
 """Functions that build and change columns and tables."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,7 +21,7 @@ def table(**columns: Value) -> Table:
 
 
 def with_columns(rows: Value, /, **columns: Value) -> Table:
-    return table(**{**table_of(rows).columns, **columns})
+    return replace(table(**{**table_of(rows).columns, **columns}), hidden=rows.hidden)
 
 
 def without(rows: Value, /, *names: Value) -> Table:
@@ -28,7 +29,7 @@ def without(rows: Value, /, *names: Value) -> Table:
     for name in names:
         if not isinstance(name, str) or name not in columns:
             raise ValueError(unknown("column", str(name), columns))
-    return table(**{name: values for name, values in columns.items() if name not in names})
+    return replace(table(**{name: cells for name, cells in columns.items() if name not in names}), hidden=rows.hidden)
 
 
 def grid(x: Value, y: Value) -> Table:

@@ -31,6 +31,12 @@ class Table:
     columns: Mapping[str, np.ndarray]
     sealed: int = 0
     """How many more rows are under seal."""
+    hidden: frozenset[str] = frozenset()
+    """The columns that formulas can use and students cannot see."""
+
+    @property
+    def shown(self) -> dict[str, np.ndarray]:
+        return {name: cells for name, cells in self.columns.items() if name not in self.hidden}
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))

@@ -65,10 +65,10 @@ class Table(View):
 
 
 def _whole_table(table: values.Value) -> tuple[list[str], list[list[str]]]:
-    if not isinstance(table, values.Table) or len(table.columns) > MAX_COLUMNS:
-        raise ValueError(f"Expected a table of at most {MAX_COLUMNS} columns.")
-    columns = [list(map(escape, cells(column, "", trim=True))) for column in table.columns.values()]
-    return list(map(escape, table.columns)), columns
+    if not isinstance(table, values.Table) or not 0 < len(table.shown) <= MAX_COLUMNS:
+        raise ValueError(f"Expected a table with from 1 to {MAX_COLUMNS} columns that students may see.")
+    columns = [list(map(escape, cells(column, "", trim=True))) for column in table.shown.values()]
+    return list(map(escape, table.shown)), columns
 
 
 def _picked(value: values.Value) -> list[bool]:

@@ -90,3 +90,27 @@ class Tab:
         return self.page.request.get(self.page.url.replace("/courses/", "/api/v1/courses/") + "attempt/").json()[
             "answers"
         ]
+
+
+class Editor:
+    def __init__(self, page):
+        self.page, self.text, self.preview = page, page.locator(".cm-content"), page.frame_locator("#preview")
+        self.saved, self.checked = page.locator("#saved"), page.locator("#checked")
+        expect(self.saved).not_to_be_empty()
+
+    def replace(self, source):
+        self.text.click()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.insert_text(source)
+
+    def insert(self, sample):
+        before = self.text.text_content()
+        self.page.get_by_label("Sample").select_option(sample)
+        self.page.get_by_role("button", name="Insert").click()
+        expect(self.text).not_to_have_text(before)
+
+    @property
+    def source(self):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name="Download").click()
+        return download.value.path().read_text()

@@ -61,7 +61,7 @@ def work_through(tab, slug):
 
 @pytest.mark.parametrize("slug", shipped.labs())
 def test_a_student_finishes_the_lab_with_full_marks(browsing, site, slug):
-    course = site.course(shipped.FOLDER / f"{slug}.md")
+    course = site.course(shipped.LIBRARY / f"{slug}.md")
     tab = browsing.sign_in(site.enroll(course)).open(course, slug)
     page, work = tab.page, work_through(tab, slug)
     expect(page.locator("#hand-in")).to_contain_text("Everything is done")
@@ -85,7 +85,7 @@ def test_a_student_finishes_the_lab_with_full_marks(browsing, site, slug):
 
 
 def test_a_student_downloads_their_card_and_prints_their_words(browsing, site):
-    course = site.course(shipped.FOLDER / "model-card.md")
+    course = site.course(shipped.LIBRARY / "model-card.md")
     tab = browsing.sign_in(site.enroll(course)).open(course, "model-card")
     page, work = tab.page, finished("model-card")
     for id in ("call", "groups", "boot"):

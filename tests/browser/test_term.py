@@ -11,7 +11,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
-from tests.browser.pages import Browsing
+from tests.browser.pages import Browsing, Editor
 from tests.browser.test_look import assert_sound
 from tests.files import ROSTERS
 from tests.grading.term import quiz
@@ -120,8 +120,10 @@ def test_a_term(term, tmp_path):
 
     staff.goto("/courses/ml/labs/quiz/class/")
     click(staff, "Settings", "link")
-    staff.locator("textarea").fill(quiz(second=3, essay=5, front=""))
-    click(staff, "Save and continue")
+    click(staff, "Edit the text", "link")
+    Editor(staff).replace(quiz(second=3, essay=5, front=""))
+    click(staff, "Review and publish")
+    staff.get_by_role("button", name="Publish", exact=True).click()
     click(staff, "Regrade", "link")
     click(staff, "Preview the new scores")
     expect(staff.get_by_text("1 would rise, 1 would fall")).to_be_visible(timeout=60_000)

@@ -63,7 +63,7 @@ def fill(lab, size):
     work = {"answers": {"call": "same", "why": "price"}, "revision": 2, "gates_passed": 1}
     attempts = Attempt.objects.bulk_create(Attempt(seat=seat, **begun, **work) for seat in seats)
     run = {"number": 1, "block": "call", "value": "same", "identity": '"same"', "result": "recorded", "at": now}
-    Run.objects.bulk_create(Run(attempt=attempt, **run) for attempt in attempts)
+    Run.objects.bulk_create(Run(attempt=attempt, version=lab.version, **run) for attempt in attempts)
 
 
 @pytest.mark.parametrize("size", [2, 2_400])

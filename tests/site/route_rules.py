@@ -4,11 +4,9 @@ Each rule asks about one course. Someone outside it is told that it does not exi
 lacks the role is told so (403). A site administrator manages every course but has a seat in none, and so has no work.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
-
-from tests.files import lab_text
 
 Who = Enum(
     "Who", "ANONYMOUS STUDENT TA INSTRUCTOR OTHER_INSTRUCTOR OTHER_TA OTHER_STUDENT DROPPED_STUDENT ADMINISTRATOR"
@@ -129,6 +127,7 @@ ACCOUNTS = [
         {"GET": page(SIGNED_IN), "POST": page(SIGNED_IN, DONE)},
         {"email": "a@example.edu", "password": PASSWORD},
     ),
+    Rule("image", "{image}", {"GET": page(SIGNED_IN)}),
     Rule("healthz", "/healthz", {"GET": to(EVERYONE, OK)}),
     Rule("schema", "/api/v1/schema/", {"GET": to(EVERYONE, OK)}),
     Rule(
@@ -255,6 +254,15 @@ def _either(answers):
     return {"GET": answers, "POST": answers}
 
 
+def own_page(name, path, shown, sent, body=None):
+    """One of admin's pages about a course, for its instructors."""
+    answers = {"GET": shown, "POST": sent}
+    answers = {method: admin(TEACHING, answer, other_instructor=MISSING) for method, answer in answers.items()}
+    return Rule(f"admin:{name}", f"/admin/{path}", answers, body or {})
+
+
+COPY = {"title": "Next", "slug": "next", "days": 7}
+
 ADMIN = [
     Rule("admin:index", "/admin/", _either(admin(IN_ADMIN))),
     Rule(
@@ -262,6 +270,20 @@ ADMIN = [
         "/admin/labs/lab/library/",
         {"GET": admin(IN_ADMIN), "POST": admin(TEACHING, DONE, other_instructor=FORM_ERROR)},
         {"course": "{course}", "labs": "rare-events"},
+    ),
+    own_page("labs_lab_write", "labs/lab/write/{course_slug}/{lab_slug}/", OK, OK, {"do": "look", "source": "x"}),
+    own_page("labs_lab_publish", "labs/lab/publish/{course_slug}/{lab_slug}/", DONE, DONE),
+    own_page("labs_lab_data", "labs/lab/data/{course_slug}/{lab_slug}/", OK, DONE, {"own": "parcels"}),
+    own_page("courseware_course_copy", "courseware/course/copy/{course_slug}/", OK, DONE, COPY),
+    own_page("courseware_course_export", "courseware/course/export/{course_slug}/", OK, OK),
+    own_page("courseware_course_import", "courseware/course/import/{course_slug}/", OK, OK, {"days": 0}),
+    *(
+        replace(rule, answers=rule.answers | {"POST": admin(TEACHING, other_instructor=FORM_ERROR)})
+        if "_add" in rule.route
+        else rule
+        for rule in admin_pages(
+            "labs", "coursetable", add=IN_ADMIN, change=TEACHING, delete=TEACHING, form={"name": "n"}
+        )
     ),
     Rule(
         "admin:invite",
@@ -320,9 +342,7 @@ ADMIN = [
         change=TEACHING,
         form={
             "course": "{course}",
-            "slug": "new",
-            "source": lab_text("Words."),
-            "base": "{version}",
+            "title": "New",
             "position": 2,
             "counts": "score",
             "late_penalty": 0,

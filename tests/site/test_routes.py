@@ -9,13 +9,16 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 from django.utils import timezone
 
+from analytics import datasets
 from courseware.accounts import issue_token
 from courseware.invitations import invitation_path
 from courseware.models import AuditEntry, Enrollment, Role, User
+from labs.authoring import uploads
+from labs.format.data_files import table_from
 from labs.schedules import set_dates
 from tests.busy import everything_stored, fill, work_through
 from tests.classroom import AtLab, Classroom, signed_in
-from tests.files import FIRST_LAB
+from tests.files import FIRST_LAB, png
 from tests.labs.reports.owner import Owner, churn, csv
 from tests.site.route_rules import OUTSIDERS, PASSWORD, RULES, WRONG_METHOD, Who
 
@@ -90,6 +93,9 @@ def set_up():
     section = room.course.sections.create(name="A")
     rows = {
         "section": section,
+        "coursetable": uploads.add(
+            actor=None, course=room.course, name="own", table=table_from(b"a,b\n1,2"), now=timezone.now()
+        ),
         "schedule": set_dates(actor=None, lab=lab, section=section, due_at=timezone.now(), now=timezone.now()),
         "report": owner.seat.reports.get(),
         "course": room.course,
@@ -107,6 +113,7 @@ def set_up():
     invitation = invitation_path(Enrollment.objects.create(course=room.course, name="Newcomer"))
     named = {"course_slug": room.course.slug, "lab_slug": lab.slug, "invitation": invitation}
     named["errand"] = signed_in(users[Who.INSTRUCTOR]).post(classmate.page_url + "regrade/")["Location"]
+    named["image"] = f"/images/{datasets.store(png(), timezone.now(), 'image')}.png"
     named["report_frames"] = owner.frames_url()
     return cookies, {name: row.pk for name, row in rows.items()} | named
 
@@ -136,4 +143,4 @@ def faults_in(response, rule, who, method, before):
         yield "it changed what is stored"
     if answer.is_refusal or who in OUTSIDERS:
         secrets = SECRETS if rule.shows_title else (TITLE, *SECRETS)
-        yield from (f"it shows {secret!r}" for secret in secrets if secret in response.content.decode())
+        yield from (f"it shows {secret!r}" for secret in secrets if secret.encode() in response.content)

@@ -42,6 +42,7 @@ jobs.addEventListener("finished", refreshSoon);
 connection.addEventListener("change", showStatus);
 
 setInterval(() => document.hidden || checkPulse(), PULSE);
+addEventListener("republished", refreshSoon);
 addEventListener("online", retryNow);
 addEventListener("focus", checkPulse);
 document.addEventListener("visibilitychange", () => (document.hidden ? flush() : checkPulse()));

@@ -47,10 +47,15 @@ export async function refresh() {
   const wasOpen = state.open;
   const focused = document.activeElement;
   const section = focused.closest("section");
+  const caret = [focused.selectionStart, focused.selectionEnd];
+  const isNewVersion = stateOf(fresh).version !== state.version;
   Object.assign(state, stateOf(fresh));
+  // A block can look the same at its start, and have other frames.
+  if (isNewVersion) document.querySelectorAll(".bench > .body").forEach(body => (body.dataset.stamp = ""));
   takeOver(fresh);
   paint();
-  if (!focused.isConnected || focused.disabled) refocus(focused.id, section);
+  if (!focused.isConnected || focused.disabled) refocus(focused.id, section, caret);
+  dispatchEvent(new CustomEvent("refreshed", { detail: { isNewVersion } }));
   if (state.open && !wasOpen) flush();
 }
 
@@ -100,7 +105,8 @@ function takeOver(fresh) {
 }
 
 /** Keep a keyboard user's place when the thing that they pressed has gone. */
-function refocus(id, section) {
+function refocus(id, section, caret) {
   const twin = document.getElementById(id);
+  if (caret[0] != null) twin?.setSelectionRange?.(...caret);
   (twin && !twin.disabled ? twin : section?.querySelector(".response, #receipt"))?.focus({ preventScroll: true });
 }

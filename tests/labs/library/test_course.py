@@ -7,7 +7,7 @@ from labs.blocks.explore import Explore
 from labs.blocks.number import Number
 from labs.blocks.predict import Predict
 from labs.format.check import checked
-from labs.format.data import Sources
+from labs.format.sources import Sources
 from labs.scoring import score
 from tests.labs.library.playing import finished
 
@@ -15,12 +15,12 @@ each_lab = pytest.mark.parametrize("slug", shipped.labs())
 
 
 def test_every_lab_in_the_folder_is_listed():
-    assert {file.stem for file in shipped.FOLDER.glob("*.md")} == set(shipped.labs())
+    assert {file.stem for file in shipped.LIBRARY.glob("*.md")} == set(shipped.labs())
 
 
 @each_lab
 def test_it_passes_every_check_in_every_variant(slug):
-    lab = checked(shipped.labs()[slug].source, Sources(folder=shipped.FOLDER))
+    lab = checked(shipped.labs()[slug].source, Sources(folder=shipped.LIBRARY))
     assert len(lab.pool) == {"cheapest-line": 30, "churn-model": 12}.get(slug, 0)
     assert len(lab.source.encode()) < 40_000
 

@@ -8,8 +8,8 @@ from analytics.jobs.simulations.leak import ResamplingLeak
 from analytics.jobs.trial import output_of
 from labs import shipped
 from labs.format import data_files
-from labs.format.data import Sources
 from labs.format.parser import parse
+from labs.format.sources import Sources
 from labs.format.text import plain
 from tests.files import outside, reference_figures
 from tests.labs.format.authoring import frames_seen, play
@@ -72,8 +72,12 @@ def test_the_leak_over_twenty_seeds():
             assert np.mean([one[order][rows]["auc"] for one in outputs]) == approx(expected[name]["mean"], abs=0.002)
 
 
+def telco_table():
+    return data_files.table_from(outside("reference/telco-churn.csv").read_bytes())
+
+
 def test_churn_model_on_the_real_file():
-    expected, telco = reference_figures("churn-model"), data_files.read(outside("reference/telco-churn.csv"))
+    expected, telco = reference_figures("churn-model"), telco_table()
     work = finish(parse(shipped.labs()["churn-model"].source, Sources({"customers": telco})))
     sizes = [len(result_of(work, "fit")[side]["labels"]) for side in ("train", "validation")]
     assert sizes == [expected["data"]["sizes"][side]["n"] for side in ("train", "validation")]
@@ -99,7 +103,7 @@ def test_churn_model_on_the_real_file():
 
 
 def test_the_generated_customers_are_shaped_like_the_real_ones():
-    lab, telco = shipped.labs()["churn-model"], data_files.read(outside("reference/telco-churn.csv"))
+    lab, telco = shipped.labs()["churn-model"], telco_table()
     customers = lab.scope.names["customers"]
     assert (list(customers.columns), len(customers) + customers.sealed) == (list(telco.columns), len(telco))
     for name, column in telco.columns.items():

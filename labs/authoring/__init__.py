@@ -1,0 +1,1 @@
+"""Writing a lab: drafts, previews, datasets and the review before publishing."""
