@@ -151,7 +151,7 @@ class CourseTable(models.Model):
     """A table that an instructor uploaded. A version that uses it holds its digest."""
 
     course = models.ForeignKey(Course, models.PROTECT, related_name="datasets")
-    name = models.CharField(max_length=100, help_text="A lab’s text can read it by this name, as its `file`.")
+    name = models.CharField(max_length=100, help_text="A lab’s text can read it by this name, as a table’s file.")
     stored = models.ForeignKey(Dataset, models.PROTECT, related_name="+")
     rows = models.PositiveIntegerField()
     uploaded_at = models.DateTimeField()

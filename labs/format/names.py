@@ -31,9 +31,9 @@ def _block(block: Block, known: set[str], questions: set[str]) -> Iterator[Probl
     for name in [*block.needs, *block.listed]:
         if name not in questions & known:
             yield Problem(block.line, _missing("block", name, questions & known, questions))
-    for name in block.counted if isinstance(block, Question) else ():
-        if name not in questions:
-            yield Problem(block.line, unknown("block", name, questions))
+    if isinstance(block, Question) and block.hints:
+        for name in set(block.counted) - questions:
+            yield Problem(block.hints.line, unknown("block", name, questions))
     yield from (_taken(block.line, name) for name in block.own_names() if name in known | questions)
     local = known | block.own_names()
     yield from _lets(block.let, local, questions)

@@ -36,7 +36,7 @@ def test_a_lab_is_written_previewed_published_changed_and_restored_under_a_stude
     staff.get_by_label("Title").fill("Six parcels")
     staff.get_by_role("button", name="Start writing").click()
     editor = Editor(staff)
-    for sample in ("Slider with a chart, a goal and hints", "Quiz question", "Written answer"):
+    for sample in ("Slider, chart and hints", "Quiz question", "Written answer"):
         editor.insert(sample)
     (tmp_path / "plot.png").write_bytes(png(60, 40))
     staff.get_by_role("button", name="Add an image").click()

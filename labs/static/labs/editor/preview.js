@@ -54,7 +54,7 @@ function again() {
 function show(found) {
   const { problems, pool, url } = found;
   byId("problems").replaceChildren(...problems.map(fault));
-  const faults = `${problems.length} fault${problems.length > 1 ? "s" : ""}. The preview shows the last sound text.`;
+  const faults = `Paused by ${problems.length} fault${problems.length > 1 ? "s" : ""}.`;
   const sound = found.is_whole ? "No faults." : "No faults so far. Publishing checks the rest.";
   byId("checked").textContent = problems.length ? faults : sound;
   frame.classList.toggle("stale", problems.length > 0);
