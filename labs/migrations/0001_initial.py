@@ -452,7 +452,9 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "name",
-                    models.CharField(help_text="A lab’s text can read it by this name, as a table’s file.", max_length=100),
+                    models.CharField(
+                        help_text="A lab’s text can read it by this name, as a table’s file.", max_length=100
+                    ),
                 ),
                 ("rows", models.PositiveIntegerField()),
                 ("uploaded_at", models.DateTimeField()),
