@@ -7,12 +7,28 @@ class Dataset(WrittenOnce):
     """A file, addressed by its content. It lives in the database so that any web process or worker can read it."""
 
     digest = models.CharField(max_length=64, primary_key=True)
-    data = models.BinaryField()
+    label = models.CharField(max_length=32, unique=True, help_text="That of its pieces.")
     size = models.PositiveIntegerField()
     stored_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return self.digest[:12]
+
+
+class Piece(WrittenOnce):
+    """Part of a file. It is written before its dataset, and deleted after it."""
+
+    label = models.CharField(max_length=32)
+    number = models.PositiveIntegerField()
+    stored_at = models.DateTimeField()
+    # Last, since SQLite reads through a large value to reach the columns after it.
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["label", "number"], name="one_piece_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.label} {self.number}"
 
 
 class Job(models.Model):

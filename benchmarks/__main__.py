@@ -8,7 +8,7 @@ from importlib import import_module
 import django
 from django.core.management import call_command
 
-NAMES = ("sweep", "intervals", "subgroups", "folds", "evaluate", "site", "staff", "commands", "slider")
+NAMES = ("sweep", "intervals", "subgroups", "folds", "evaluate", "site", "staff", "commands", "slider", "load")
 
 if strangers := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark {min(strangers)!r}. Choose from: {', '.join(NAMES)}.")

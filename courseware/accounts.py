@@ -9,8 +9,11 @@ from django.utils.crypto import get_random_string
 
 from courseware import audit
 from courseware.models import ApiToken, User
+from courseware.refusals import TooMany
 from courseware.roles import Actor, require_administrator
 from courseware.validation import validate
+
+MAX_TOKENS = 20
 
 
 def find_account(login: str) -> User | None:
@@ -31,13 +34,24 @@ def create_account(login: str, password: str, email: str = "") -> User:
 
 
 @transaction.atomic
-def issue_token(*, actor: Actor, user: User, now: datetime) -> str:
+def issue_token(*, actor: Actor, user: User, name: str = "", now: datetime) -> str:
     """Make an API token. Only its hash is stored, so this is the one chance to see it."""
-    require_administrator(actor)
+    if actor != user:
+        require_administrator(actor)
+    elif user.tokens.count() >= MAX_TOKENS:
+        raise TooMany(f"You already have {MAX_TOKENS} tokens. Revoke one first.")
     key = secrets.token_hex(20)
-    ApiToken.objects.create(user=user, digest=_digest(key), created_at=now)
+    ApiToken.objects.create(user=user, name=name, digest=_digest(key), created_at=now)
     audit.record(actor, "issued token", user, course=None, at=now)
     return key
+
+
+@transaction.atomic
+def revoke_token(*, actor: User, token: ApiToken, now: datetime) -> None:
+    if actor != token.user:
+        require_administrator(actor)
+    audit.record(actor, "revoked token", token.user, course=None, at=now)
+    token.delete()
 
 
 def owner_of_token(key: str) -> User | None:

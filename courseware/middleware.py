@@ -1,16 +1,21 @@
+import logging
 from collections.abc import Callable
 
 from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
-from courseware.refusal_responses import page_response
-from courseware.refusals import Refusal
+from courseware.refusal_responses import bare_response, page_response
+from courseware.refusals import Refusal, Unavailable
+
+logger = logging.getLogger(__name__)
 
 # Plotly and table cells style elements inline. No script may be inline, and nothing comes from another host.
 POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+NO_DATABASE = "The site cannot use its database just now. Your saved work is safe, so try again in a moment."
 UNKNOWN_HOST = "This site is not served under that name. Its operator sets the public address in BASERATE_URL.\n"
 
 
@@ -39,4 +44,7 @@ class SiteMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.error("The database did not take a request: %s", str(error).partition("\n")[0])
+            return bare_response(request, Unavailable(NO_DATABASE), retry_after=5)
         return page_response(request, error) if isinstance(error, Refusal) else None

@@ -43,6 +43,7 @@ class User(AbstractUser):
 
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField("for", max_length=100, blank=True)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField()
 
@@ -170,7 +171,11 @@ class AuditEntry(WrittenOnce):
     actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     action = models.CharField(max_length=64)
     subject = models.TextField()
+    # Where it is about several students, `students` holds what it says of each, by the id of their seat.
     details = models.JSONField(default=dict)
+    # Whom it is about, so that their entries can be exported and erased. No foreign keys, which would take row locks.
+    about_seat = models.BigIntegerField(null=True)
+    about_account = models.BigIntegerField(null=True)
     at = models.DateTimeField()
 
     class Meta:

@@ -4,8 +4,9 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -15,6 +16,15 @@ from courseware.refusals import Invalid, Refusal, TooLarge
 
 def page_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return render(request, "courseware/refused.html", {"reason": refusal}, status=refusal.status)
+
+
+def bare_response(request: HttpRequest, refusal: Refusal, *, retry_after: int = 0) -> HttpResponse:
+    """As JSON or as a page, by the address. It needs no database, and reads none of the request's body."""
+    headers = {"Retry-After": str(retry_after)} if retry_after else {}
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": str(refusal), "code": refusal.code}, status=refusal.status, headers=headers)
+    page = render_to_string("courseware/refused.html", {"reason": refusal})
+    return HttpResponse(page, status=refusal.status, headers=headers)
 
 
 def api_response(error: Exception, context: dict[str, Any]) -> Response | None:

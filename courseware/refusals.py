@@ -50,3 +50,13 @@ class TooMany(Refusal):
 
 class Closed(Refusal):
     status, code = 423, "closed"
+
+
+class TooFast(Refusal):
+    """The same request will do later."""
+
+    status, code = 429, "too_fast"
+
+
+class Unavailable(Refusal):
+    status, code = 503, "unavailable"

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import ProtectedError
 
 from courseware import accounts, audit
-from courseware.models import Course, Enrollment, Role, Section
+from courseware.models import AuditEntry, Course, Enrollment, Role, Section
 from courseware.refusals import Invalid
 from courseware.roles import Actor, require_administrator, require_role
 from courseware.signals import became_student, seats_moved
@@ -99,6 +99,7 @@ def merge_seats(*, actor: Actor, seats: Sequence[Enrollment], now: datetime) -> 
     require_role(actor, seat.course, Role.INSTRUCTOR)
     for field in ("name", "family_name", "login", "student_id", "email", "lms_id", "section"):
         setattr(seat, field, getattr(entry, field))
+    AuditEntry.objects.filter(course=seat.course, about_seat=entry.pk).update(about_seat=seat.pk)
     try:
         entry.delete()
     except ProtectedError:

@@ -1,16 +1,18 @@
 from allauth.account import views as account
 from django.urls import path
 
-from courseware import joining, pages, recovery
+from courseware import first_administrator, joining, pages, recovery, token_page
 
 urlpatterns = [
     path("", pages.home, name="home"),
     path("healthz", pages.healthz, name="healthz"),
     path("invitations/<token>/", joining.invitation, name="invitation"),
+    path("setup/<token>/", first_administrator.setup_page, name="setup"),
     path("join/", joining.join_page, name="join"),
     path("accounts/help/", recovery.help_page, name="account-help"),
     path("accounts/reset/<uidb64>/<token>/", recovery.ResetPage.as_view(), name="password-reset"),
     path("accounts/email/", recovery.email_page, name="account-email"),
+    path("accounts/tokens/", token_page.tokens_page, name="account-tokens"),
     path("accounts/login/", account.login, name="account_login"),
     path("accounts/logout/", account.logout, name="account_logout"),
     path("accounts/inactive/", account.account_inactive, name="account_inactive"),

@@ -110,9 +110,10 @@ class Result(models.Model):
         OVERRIDDEN = 3
 
     attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True, related_name="result")
-    # Repeated from the attempt, so that an export reads this table alone.
+    # Repeated from the attempt, so that an export reads this table alone. Checking the lab's key would make a
+    # submission wait for the lab's row, which a lock holds while it waits for that submission's attempt.
     seat = models.ForeignKey(Enrollment, models.PROTECT, related_name="+")
-    lab = models.ForeignKey(Lab, models.PROTECT, related_name="results")
+    lab = models.ForeignKey(Lab, models.PROTECT, related_name="results", db_constraint=False)
     is_trial = models.BooleanField()
 
     state = models.PositiveSmallIntegerField(choices=State)

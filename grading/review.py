@@ -18,7 +18,7 @@ def for_staff(work: Work, grade: Grade) -> list[dict[str, Any]]:
 
 def for_student(attempt: Attempt, work: Work, latest: Grade | None) -> dict[str, dict[str, Any]]:
     """By block id, for the submission that counts. A key is included only where the answer was made final for it."""
-    if not latest or not (attempt.is_released or attempt.is_practice):
+    if not latest or not hasattr(attempt, "result") or not (attempt.is_released or attempt.is_practice):
         return {}
     grade = latest if attempt.result.grade_id == latest.pk else attempt.result.grade or latest
     then, now = as_graded(submitted_work(work, grade.submission), grade), as_graded(work, grade)

@@ -181,8 +181,7 @@ def _is_untouched(attempt: Attempt) -> bool:
 
 
 def _attempts() -> QuerySet[Attempt]:
-    # The result belongs to a higher app, and comes along by name to save its pages a statement.
-    return Attempt.objects.select_related("seat", "lab__course", "version", "result").defer("version__source")
+    return Attempt.objects.select_related("seat", "lab__course", "version").defer("version__source")
 
 
 def _own(attempts: QuerySet[Attempt], actor: User, address: Address) -> QuerySet[Attempt]:
@@ -196,7 +195,9 @@ def _own(attempts: QuerySet[Attempt], actor: User, address: Address) -> QuerySet
 
 
 def _find(actor: User, address: Address) -> Attempt | None:
-    attempt = next(iter(_own(_attempts(), actor, address)), None)
+    # The result belongs to a higher app, and comes along by name to save its pages a statement. A held attempt goes
+    # without, since a joined row is as it was before the wait.
+    attempt = next(iter(_own(_attempts().select_related("result"), actor, address)), None)
     _require_addressed(attempt, address)
     return attempt
 

@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from analytics import datasets
 from analytics.digests import digest_of
 from analytics.models import Dataset
 from courseware.refusals import NotFound
@@ -19,7 +20,7 @@ HEADERS = {
 @require_safe
 @login_required
 def image_file(request: HttpRequest, digest: str, kind: str) -> HttpResponse:
-    data = Dataset.objects.filter(pk=digest, size__lte=MAX_BYTES).values_list("data", flat=True).first()
-    if kind not in TYPES or data is None or digest_of(bytes(data), "image") != digest:
+    is_small = Dataset.objects.filter(pk=digest, size__lte=MAX_BYTES).exists()
+    if kind not in TYPES or not is_small or digest_of(data := datasets.read(digest), "image") != digest:
         raise NotFound("There is no such image.")
-    return HttpResponse(bytes(data), content_type=TYPES[kind], headers=HEADERS)
+    return HttpResponse(data, content_type=TYPES[kind], headers=HEADERS)

@@ -88,7 +88,7 @@ def move_attempts(
             attempts.hold_class(lab, seats)
             if moves := _plan(list(behind.filter(seat__in=seats)), document, faults, effect):
                 _store(moves, version)
-                details = {"version": version.number, "students": [str(move.attempt.seat) for move in moves]}
+                details = {"version": version.number, "students": audit.listed(move.attempt.seat for move in moves)}
                 audit.record(actor, "moved attempts", lab, course=lab.course, at=now, **details)
     return effect
 

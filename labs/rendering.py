@@ -83,8 +83,17 @@ def _response(work: Work, question: Question, review: dict[str, Any] | None) -> 
         "last_value": json.dumps(progress["last_value"]),
         "shows_tries": question.limit and not is_right and not review and not isinstance(question, Predict),
         "hint_at": work.lab.ladder_for[question.id].id if wants_hint else None,
+        "verdict_at": _judged_call(work, question) if progress["runs"] else None,
         "review": review,
     }
+
+
+def _judged_call(work: Work, question: Question) -> str | None:
+    """An earlier prediction whose verdict this question's run has brought. It may be far up the page."""
+    for id in work.lab.judged_by.get(question.id, ()):
+        if all(map(work.runs_of, [id, *work.lab.reads[id]])):
+            return id
+    return None
 
 
 def _body(work: Work, block: Block, view: dict[str, Any]) -> Piece:

@@ -73,7 +73,7 @@ def extend(
             Extension.objects.bulk_create(
                 Extension(lab=lab, seat=seat, reason=reason, made_at=now, **times) for seat in seats
             )
-        details = {"students": list(map(str, seats)), "reason": reason, **_in_words(lab, times)}
+        details = {"students": audit.listed(seats), "reason": reason, **_in_words(lab, times)}
         audit.record(actor, "extended" if is_granted else "ended extension", lab, course=lab.course, at=now, **details)
 
 

@@ -48,19 +48,13 @@ def _running(site):
         yield site
     finally:
         site.kill()
-    assert "Traceback" not in site.log, site.log
+    assert not site.crashes
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """The real site on SQLite. Tests share it, and each makes a course of its own."""
-    yield from _running(Site(tmp_path_factory.mktemp("sqlite-site")))
-
-
-@pytest.fixture(scope="session")
-def postgresql_site(tmp_path_factory):
-    with programs.postgresql() as address:
-        yield from _running(Site(tmp_path_factory.mktemp("postgresql-site"), f"{address}/postgres"))
+    """The real site. Tests share it, and each makes a course of its own."""
+    yield from _running(Site(tmp_path_factory.mktemp("site")))
 
 
 @pytest.fixture(scope="session")
@@ -74,15 +68,10 @@ def redis():
 @pytest.fixture(scope="session")
 def redis_site(tmp_path_factory, redis):
     """The site as a large class runs it: PostgreSQL, Redis and Celery's own command."""
-    with programs.postgresql() as address:
-        yield from _running(Site(tmp_path_factory.mktemp("redis-site"), f"{address}/postgres", redis.url))
+    database = programs.shared_postgresql().new_database()
+    yield from _running(Site(tmp_path_factory.mktemp("redis-site"), database, redis.url))
 
 
 @pytest.fixture(params=["site", "redis_site"])
 def each_broker(request):
-    return request.getfixturevalue(request.param)
-
-
-@pytest.fixture(params=["site", "postgresql_site"])
-def each_site(request):
     return request.getfixturevalue(request.param)

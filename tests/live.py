@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import httpx
 import psutil
 
+from tests import programs
 from tests.files import ROOT
 from tests.programs import free_port
 
@@ -49,10 +50,14 @@ class Person:
 
 
 class Site:
+    """On the run's kind of database, unless it is given one. An empty `database_url` means SQLite."""
+
     def __init__(self, directory, database_url=None, redis_url=None):
         self.directory, self.port, self.process = directory, free_port(), None
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {**os.environ, "BASERATE_DATA_DIR": str(directory / "data")}
+        if database_url is None and programs.ON_POSTGRESQL:
+            database_url = programs.shared_postgresql().new_database()
         if database_url:
             self.env["DATABASE_URL"] = database_url
         if redis_url:
@@ -70,9 +75,9 @@ class Site:
     def command_line(self, *args):
         return [sys.executable, ROOT / "manage.py", *map(str, args)]
 
-    def start(self):
+    def start(self, *wrapper):
         with (self.directory / "log").open("a") as log:
-            serve = self.command_line("serve", "--port", self.port)
+            serve = [*wrapper, *self.command_line("serve", "--port", self.port)]
             self.process = subprocess.Popen(serve, env=self.env, stdout=log, stderr=log, start_new_session=True)
         deadline = time.monotonic() + 90
         while not self._is_healthy():
@@ -117,6 +122,10 @@ class Site:
     @property
     def log(self):
         return (self.directory / "log").read_text()
+
+    @property
+    def crashes(self):
+        return [line for line in self.log.splitlines() if "Traceback" in line or '"stack"' in line]
 
     def course(self, *labs):
         """A new course with these lab files, unvaried. Returns its slug."""

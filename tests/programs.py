@@ -1,21 +1,29 @@
 """Finds the outside programs that some tests need, and starts them."""
 
+import atexit
+import itertools
 import os
 import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
+import psycopg
 import pytest
+
+ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
 
 
 def find(*names, package, also=()):
     """A program's path. Where it is missing the test skips, except under CI, where it fails."""
     if found := next(filter(None, map(shutil.which, [*names, *also])), None):
         return Path(found)
-    message = f"{names[0]} is not installed. On Debian: sudo apt install {package}"
+    return lack(f"{names[0]} is not installed. On Debian: sudo apt install {package}")
+
+
+def lack(message):
     if os.environ.get("CI"):
         pytest.fail(message)
     pytest.skip(message)
@@ -48,25 +56,50 @@ class Redis:
         self.process.communicate()
 
 
-@contextmanager
-def postgresql():
-    """A new cluster on a free port. Yields its address, less the name of a database."""
-    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
-    programs = find("initdb", package="postgresql", also=debian).resolve().parent
-    # PostgreSQL refuses to run as root.
-    owner = "nobody" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory(prefix="baserate-postgresql-") as directory:
-        if owner:
-            shutil.chown(directory, owner)
+class PostgreSQL:
+    """A new cluster on a free port. `url` is its address, less the name of a database."""
 
-        def run(program, *args):
-            command = [programs / program, "-D", f"{directory}/data", *args]
-            subprocess.run(command, user=owner, cwd=directory, check=True, stdout=subprocess.DEVNULL)
+    def __init__(self):
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+        self.programs, self.port = find("initdb", package="postgresql", also=debian).resolve().parent, free_port()
+        self.url, self._numbers = f"postgresql://baserate@127.0.0.1:{self.port}", itertools.count(1)
+        # PostgreSQL refuses to run as root.
+        self.owner = "nobody" if os.geteuid() == 0 else None
 
-        port = free_port()
-        run("initdb", "--username=baserate", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
-        run("pg_ctl", "start", "--wait", f"--log={directory}/log", "-o", f"-h 127.0.0.1 -p {port} -k {directory}")
-        try:
-            yield f"postgresql://baserate@127.0.0.1:{port}"
-        finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+    def __enter__(self):
+        self.directory = tempfile.mkdtemp(prefix="baserate-postgresql-")
+        if self.owner:
+            shutil.chown(self.directory, self.owner)
+        self._run("initdb", "--username=baserate", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.crash(check=False)
+        shutil.rmtree(self.directory)
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.directory} -c max_connections=200"
+        self._run("pg_ctl", "start", "--wait", f"--log={self.directory}/log", "-o", options)
+
+    def crash(self, check=True):
+        """It recovers from its log at the next start."""
+        self._run("pg_ctl", "stop", "--mode=immediate", check=check)
+
+    def new_database(self):
+        name = f"site_{next(self._numbers)}"
+        with psycopg.connect(f"{self.url}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self.url}/{name}"
+
+    def _run(self, program, *args, check=True):
+        command = [self.programs / program, "-D", f"{self.directory}/data", *args]
+        subprocess.run(command, user=self.owner, cwd=self.directory, check=check, stdout=subprocess.DEVNULL)
+
+
+@cache
+def shared_postgresql():
+    """One cluster for the whole run."""
+    cluster = PostgreSQL().__enter__()
+    atexit.register(cluster.__exit__)
+    return cluster

@@ -31,6 +31,7 @@ class Axis:
     range: tuple[float, float] | None = None
     is_log: bool = False
     is_share: bool = False
+    is_titled: bool = True
 
     def place(self, value: float) -> float:
         """Plotly takes a logarithmic axis's range, and its labels' places, as exponents."""
@@ -50,6 +51,7 @@ def curve(series: Sequence[Series], *, x: Axis, y: Axis, lines: Lines, marked: b
     layout, lines = drawn["layout"], [line for line in lines if line[1] > 0 or not y.is_log]
     layout["meta"] = {"x": x.label, "y": y.label}
     layout["xaxis"]["title"]["text"] = x.label
+    layout["yaxis"]["title"]["text"] = y.label if y.is_titled else ""
     layout["xaxis"] |= x.layout([value for one in series for value in one.x], margin=0)
     layout["yaxis"] |= y.layout([value for one in series for value in one.y] + [at for _, at in lines], margin=0.06)
     for trace, one in zip(drawn["data"], series, strict=False):
@@ -74,7 +76,7 @@ def _line(index: int, fill: bool, dots: bool) -> go.Scatter:
         mode="markers" if dots else "lines",
         cliponaxis=False,
         line={"color": SERIES_COLOURS[index], "dash": DASHES[index], "width": 2},
-        marker={"size": 7 if dots else 4, "color": SERIES_COLOURS[index], "symbol": SYMBOLS[index]},
+        marker={"size": 7 if dots else 6, "color": SERIES_COLOURS[index], "symbol": SYMBOLS[index]},
         fill="tozeroy" if fill else None,
         fillcolor=FILL,
         hovertemplate="%{x:,.4~g}: %{y:,.4~f}<extra></extra>",

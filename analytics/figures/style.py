@@ -22,7 +22,7 @@ LAYOUT: dict[str, Any] = {
     "dragmode": False,
     "showlegend": False,
     "legend": {"orientation": "h", "y": -0.22, "itemclick": False, "itemdoubleclick": False},
-    "margin": {"l": 44, "r": 12, "t": 28, "b": 42},
+    "margin": {"l": 44, "r": 20, "t": 28, "b": 42},
     "xaxis": {
         **AXIS,
         "showgrid": False,
@@ -31,7 +31,14 @@ LAYOUT: dict[str, Any] = {
         "tickcolor": "var(--edge)",
         "title": {"font": {"size": 12}, "standoff": 6},
     },
-    "yaxis": {**AXIS, "showline": False, "nticks": 6, "ticklabelstandoff": 6, "automargin": True},
+    "yaxis": {
+        **AXIS,
+        "showline": False,
+        "nticks": 6,
+        "ticklabelstandoff": 6,
+        "automargin": True,
+        "title": {"font": {"size": 12}, "standoff": 8},
+    },
 }
 Lines = Sequence[tuple[str, float]]
 
@@ -78,7 +85,7 @@ def upright_lines(lines: Lines) -> dict[str, list[dict[str, Any]]]:
 
 
 def _rule(**place: Any) -> dict[str, Any]:
-    return {"type": "line", "layer": "below", "line": {"color": "var(--ink-2)", "width": 1, "dash": "dash"}, **place}
+    return {"type": "line", "layer": "between", "line": {"color": "var(--ink-2)", "width": 1, "dash": "dash"}, **place}
 
 
 def _label(text: str, **place: Any) -> dict[str, Any]:

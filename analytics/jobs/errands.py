@@ -63,3 +63,8 @@ def start(function: Callable[..., dict[str, Any]], arguments: dict[str, Any], no
     JobData.objects.create(job=job, input=errand.packed, output=b"")
     transaction.on_commit(waking.wake_worker)
     return job
+
+
+def forget_finished(*, before: datetime) -> None:
+    """An output can list students, and is of use only to the page that follows it."""
+    Job.objects.filter(kind=Errand.kind, finished_at__lt=before).delete()

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db import transaction
 
 from courseware import audit
-from courseware.models import ApiToken, User
+from courseware.models import User
 from courseware.refusals import Invalid
 from courseware.roles import require_administrator
 from courseware.validation import validate
@@ -25,10 +25,3 @@ def save_account(*, actor: User, user: User, now: datetime) -> User:
     if changes:
         audit.record(actor, "changed account" if before else "created account", user, course=None, at=now, **changes)
     return user
-
-
-@transaction.atomic
-def revoke_token(*, actor: User, token: ApiToken, now: datetime) -> None:
-    require_administrator(actor)
-    audit.record(actor, "revoked token", token.user, course=None, at=now)
-    token.delete()

@@ -62,6 +62,7 @@ class AccountAdmin(WritingAdmin, UserAdmin):
             Link("Reset password", reverse("admin:auth_user_password_change", args=[row.pk])),
             links.admin_link("Enrolments", "courseware_enrollment_changelist", user=row.pk),
             links.admin_link("API tokens", "courseware_apitoken_changelist", user=row.pk),
+            links.admin_link("Export or erase their data", "personal-data", account=row.pk),
         ]
 
     def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:

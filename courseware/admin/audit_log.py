@@ -36,6 +36,8 @@ class AuditAdmin(ScopedAdmin):
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, dict):
+        return "; ".join(map(str, value.values()))
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value in (None, "") else str(value)

@@ -124,7 +124,9 @@ class SeatAdmin(WritingAdmin):
 
     def links(self, request: HttpRequest, row: Any) -> list[Link]:
         lock = [] if row.is_staff or row.dropped else [links.admin_link("Lock a lab", "labs_lock_add", seat=row.pk)]
-        return [links.admin_link("Attempts", "labs_attempt_changelist", seat=row.pk), *lock]
+        data = [links.admin_link("Export or erase their data", "personal-data", seat=row.pk)]
+        attempts = links.admin_link("Attempts", "labs_attempt_changelist", seat=row.pk)
+        return [attempts, *lock, *data * signed_in(request).is_superuser]
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         # Read again, because a refused form has left its values on the row.

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from courseware.admin.account_changes import revoke_token
+from courseware.accounts import revoke_token
 from courseware.admin.scoped import Section
 from courseware.admin.writing import WritingAdmin
 from courseware.models import ApiToken
@@ -16,13 +16,13 @@ from courseware.roles import signed_in
 class TokenAdmin(WritingAdmin):
     course_path = None
     section, menu_place = Section.SITE, 42
-    purpose = "Revoke a token that was made with the token command."
+    purpose = "Revoke anyone’s token."
     delete_label, delete_note = "Revoke", "Any program that uses this token stops working at once."
 
     actions = ["revoke"]
-    fields = ["user", "created_at"]
+    fields = ["user", "name", "created_at"]
     id_lookups = ("user",)
-    list_display = ["user", "created_at"]
+    list_display = ["user", "name", "created_at"]
     list_select_related = ["user"]
     search_fields = ["user__username"]
 

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from socket import socket
 from typing import Any
 
@@ -12,6 +13,24 @@ from django.db.migrations.executor import MigrationExecutor
 from courseware.project import environment
 from courseware.refusals import Invalid
 
+# Any number that nothing else on the database server uses.
+MIGRATING = 0x6261_7365
+
+
+@contextmanager
+def _taking_turns() -> Iterator[None]:
+    """Processes that start together, perhaps on different machines, migrate one at a time."""
+    if connection.vendor == "sqlite":
+        with (settings.DATA_DIR / "migrate.lock").open("w") as lock:
+            locks.lock(lock, locks.LOCK_EX)
+            yield
+        return
+    connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATING])
+    try:
+        yield
+    finally:
+        connection.cursor().execute("SELECT pg_advisory_unlock(%s)", [MIGRATING])
+
 
 class SiteCommand(BaseCommand):
     """A command that uses the database. It brings the tables up to date first, so commands work in any order."""
@@ -19,9 +38,10 @@ class SiteCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        with (settings.DATA_DIR / "migrate.lock").open("w") as lock:
-            locks.lock(lock, locks.LOCK_EX)
+        with _taking_turns():
             executor = MigrationExecutor(connection)
+            if executor.loader.applied_migrations.keys() - executor.loader.graph.nodes.keys():
+                raise Invalid("A later release of Baserate has used this database. Upgrade, or restore a backup.")
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         return super().execute(*args, **options)

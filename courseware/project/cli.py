@@ -27,8 +27,12 @@ def main() -> None:
     except (Refusal, ImproperlyConfigured, OSError, UnicodeError, DatabaseError) as error:
         if "--traceback" in sys.argv:
             raise
-        sys.exit(f"The database reported: {error}" if isinstance(error, DatabaseError) else str(error))
+        sys.exit(f"The database {_which()} reported: {error}" if isinstance(error, DatabaseError) else str(error))
     except EOFError:
         sys.exit("The command asked a question, and its input ended.")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _which() -> str:
+    return "at DATABASE_URL" if os.environ.get("DATABASE_URL") else "in BASERATE_DATA_DIR"

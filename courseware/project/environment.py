@@ -1,9 +1,11 @@
 """What the site reads from its environment. docs/operations.md lists the variables."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from urllib.parse import SplitResult, unquote, urlsplit
 
@@ -16,6 +18,10 @@ IN_CHECKOUT = (CHECKOUT / "manage.py").is_file() and (CHECKOUT / "pyproject.toml
 APART_MARK = "BASERATE_APART"
 # Each has a data directory of its own.
 APART_COMMANDS = ("demo", "preview")
+NAMES = (
+    *("BASERATE_DATA_DIR", "BASERATE_URL", "BASERATE_SECRET_KEY", "BASERATE_MAIL_URL", "BASERATE_MAIL_FROM"),
+    *("BASERATE_WEB_PROCESSES", "BASERATE_REQUESTS_A_MINUTE", "DATABASE_URL", "REDIS_URL"),
+)
 MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 
 
@@ -31,6 +37,21 @@ def is_apart() -> bool:
     return APART_MARK in os.environ
 
 
+def check_spelling() -> None:
+    """A misspelt variable would be ignored, and the site would quietly run on other data or another key."""
+    known = {name.removeprefix("BASERATE_"): name for name in NAMES}
+    for name in os.environ.keys() - {*NAMES, APART_MARK}:
+        if name.startswith("BASERATE_") and (near := get_close_matches(name.removeprefix("BASERATE_"), known, 1, 0.75)):
+            raise ImproperlyConfigured(f"{name} is not a setting. Did you mean {known[near[0]]}?")
+
+
+def whole_number(name: str, default: int, most: int) -> int:
+    text = os.environ.get(name) or str(default)
+    if not text.isdecimal() or not 1 <= int(text[:18]) <= most:
+        raise ImproperlyConfigured(f"{name} must be a whole number from 1 to {most:,}, not {text!r}.")
+    return int(text)
+
+
 def data_dir() -> Path:
     default = CHECKOUT / "data" if IN_CHECKOUT else Path("~/.local/share/baserate")
     path = Path(os.environ.get("BASERATE_DATA_DIR") or default).expanduser().resolve()
@@ -43,6 +64,8 @@ def data_dir() -> Path:
 
 def secret_key(directory: Path) -> str:
     if key := os.environ.get("BASERATE_SECRET_KEY"):
+        if len(key) < 50 or len(set(key)) < 5:
+            raise ImproperlyConfigured("BASERATE_SECRET_KEY must be 50 or more random characters.")
         return key
     path = directory / "secret-key"
     if not path.exists():
@@ -63,9 +86,12 @@ def database(directory: Path) -> dict:
         if not url.startswith(("postgres://", "postgresql://")):
             raise ImproperlyConfigured("DATABASE_URL must start with postgresql://. Leave it unset for SQLite.")
         try:
-            return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+            found = dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True)
         except ValueError as error:
             raise ImproperlyConfigured("DATABASE_URL is not a valid address.") from error
+        if not found["NAME"]:
+            raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
+        return {**found, "OPTIONS": {"connect_timeout": 5, **found.get("OPTIONS", {})}}
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": directory / "baserate.sqlite3",
@@ -74,17 +100,20 @@ def database(directory: Path) -> dict:
             # A deferred transaction that reads and then writes fails at once when another writer got in between.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            # FULL makes a commit survive a power cut, which "Saved" promises.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # FULL makes a commit survive a power cut, which "Saved" promises. What is erased is overwritten.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         },
     }
 
 
 def redis_url() -> str:
     url = os.environ.get("REDIS_URL", "")
-    if url and not url.startswith(("redis://", "rediss://")):
-        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://. Leave it unset to do without.")
-    return url
+    with suppress(ValueError):
+        address = urlsplit(url)
+        is_numbered = re.fullmatch(r"/?\d*", address.path) and address.port != 0
+        if not url or (address.scheme in ("redis", "rediss") and address.hostname and is_numbered):
+            return url
+    raise ImproperlyConfigured("REDIS_URL must look like redis://HOST:6379/0. Leave it unset to do without.")
 
 
 def public_address() -> SplitResult | None:
@@ -93,7 +122,12 @@ def public_address() -> SplitResult | None:
         return None
     with suppress(ValueError):
         address = urlsplit(url)
-        if address.scheme in ("http", "https") and address.hostname and not address.path.strip("/"):
+        if (
+            address.scheme in ("http", "https")
+            and address.hostname
+            and address.port != 0
+            and not address.path.strip("/")
+        ):
             return address
     raise ImproperlyConfigured(f"BASERATE_URL must look like https://labs.example.edu, not {url!r}.")
 

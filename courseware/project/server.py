@@ -1,6 +1,7 @@
 """The web server behind `serve` and `demo`."""
 
 import os
+import resource
 import signal
 import socket
 from collections.abc import Callable
@@ -13,14 +14,17 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from django.urls import get_resolver
+from gunicorn import glogging
 from gunicorn.app.base import BaseApplication
 
 from courseware.project import static_files, supervisor
 from courseware.refusals import Invalid
 
 DEFAULT_PORT = 8000
-# Python runs one thread of a process at a time. The others only keep a slow request from holding up saves.
-THREADS = 4
+# Longer than a page's pulse, and than the proxy keeps a connection.
+KEEP_ALIVE = 15
+CONNECTIONS = 4_000
+DRAIN = 30
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,7 +45,25 @@ class Handler(WSGIHandler):
         if "HTTP_TRANSFER_ENCODING" in environ:
             body = environ["wsgi.input"].read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
             environ |= {"wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(len(body))}
+        if settings.SECURE_SSL_REDIRECT:
+            # Only a proxy that says so has taken a request in the clear. Asking for more would loop with some.
+            environ["wsgi.url_scheme"] = "http" if environ.get("HTTP_X_FORWARDED_PROTO") == "http" else "https"
         return super().__call__(environ, start_response)
+
+
+class Logger(glogging.Logger):
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        self.error_log.handlers, self.error_log.propagate = [], True
+
+
+def _open_files() -> int:
+    """Raises the limit, which is often 1,024, as far as is needed and allowed."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 < soft < 2 * CONNECTIONS:
+        soft = min(hard, 2 * CONNECTIONS) if hard > 0 else 2 * CONNECTIONS
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    return soft if soft > 0 else 2 * CONNECTIONS
 
 
 def _follow_parent(read_end: int, write_end: int) -> None:
@@ -63,13 +85,15 @@ class Server(BaseApplication):
         lifeline = os.pipe()
         self.options = {
             "bind": f"fd://{listener.detach()}",
-            "workers": min(os.cpu_count() or 1, 8),
-            "threads": THREADS,
+            "workers": settings.WEB_PROCESSES,
+            "threads": settings.WEB_THREADS,
+            "worker_connections": min(CONNECTIONS, _open_files() - 200),
             "worker_class": "gthread",
             "preload_app": True,
-            "keepalive": 5,
-            "graceful_timeout": 10,
+            "keepalive": KEEP_ALIVE,
+            "graceful_timeout": DRAIN,
             "loglevel": "warning",
+            "logger_class": Logger,
             "control_socket_disable": True,
             "when_ready": lambda arbiter: on_ready(),
             "post_worker_init": lambda worker: _follow_parent(*lifeline),

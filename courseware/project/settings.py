@@ -1,5 +1,8 @@
+import os
+
 from courseware.project import environment
 
+environment.check_spelling()
 DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
@@ -10,7 +13,15 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_ADDRESS:
     ALLOWED_HOSTS.append(str(PUBLIC_ADDRESS.hostname))
     CSRF_TRUSTED_ORIGINS = [f"{PUBLIC_ADDRESS.scheme}://{PUBLIC_ADDRESS.netloc}"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_ADDRESS.scheme == "https"
+if PUBLIC_ADDRESS and PUBLIC_ADDRESS.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+
+WEB_PROCESSES = environment.whole_number("BASERATE_WEB_PROCESSES", min(os.cpu_count() or 1, 4), 64)
+# Python runs one thread of a process at a time. The others only keep a slow request from holding up saves.
+WEB_THREADS = 12
+REQUESTS_A_MINUTE = environment.whole_number("BASERATE_REQUESTS_A_MINUTE", 3_000, 10**9)
 
 INSTALLED_APPS = [
     "grading",
@@ -35,6 +46,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "courseware.limits.LimitsMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -143,8 +155,8 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "courseware.project.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # A refusal is an ordinary answer, and its path may hold an invitation.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},

@@ -85,18 +85,9 @@ def import_roster(
     if moved:
         seats_moved.send(Enrollment, course=course, seats=[change.seat.pk for change in moved], now=now)
     if plan.added or plan.changed or dropped:
-        changed = {f"{change.seat.pk} {change.seat.name}": change.details for change in plan.changed}
-        names = list(map(str, dropped))
-        audit.record(
-            actor,
-            "imported roster",
-            course,
-            course=course,
-            at=now,
-            added=len(plan.added),
-            changed=changed,
-            dropped=names,
-        )
+        students = {str(change.seat.pk): f"{change.seat}, changed: {change.details}" for change in plan.changed}
+        students |= {id: f"{name}, dropped" for id, name in audit.listed(dropped).items()}
+        audit.record(actor, "imported roster", course, course=course, at=now, added=len(plan.added), students=students)
     return plan
 
 

@@ -173,7 +173,8 @@ class LabAdmin(WritingAdmin):
     def versions(self, lab: Lab) -> str:
         students = dict(lab.started.values_list("version").annotate(Count("id")))
         versions = lab.versions.select_related("published_by").defer("source").order_by("-number")
-        rows = [(v, lab.course.local_time(v.published_at), students.get(v.pk, 0)) for v in versions]
+        first = {v.digest: v.number for v in versions}
+        rows = [(v, first[v.digest], lab.course.local_time(v.published_at), students.get(v.pk, 0)) for v in versions]
         can_move = open_attempts(lab).exclude(version=lab.version).exists()
         return render_to_string("admin/parts/versions.html", {"lab": lab, "rows": rows, "can_move": can_move})
 

@@ -86,7 +86,8 @@ def stamp_of(source: str) -> str:
 
 
 def difference(before: str, after: str) -> list[str]:
-    return list(unified_diff(before.split("\n"), after.split("\n"), n=2, lineterm=""))[2:]
+    lines = list(unified_diff(before.split("\n"), after.split("\n"), n=2, lineterm=""))[2:]
+    return [re.sub(r"^@@ \S+ \+(\d+).*", r"From line \1:", line) for line in lines]
 
 
 @transaction.atomic

@@ -41,6 +41,7 @@ class Look:
     blocks: list[tuple[int, str]] = field(default_factory=list)
     """Each one's line and id."""
     url: str = ""
+    title: str = ""
 
 
 class _OutOfTime(Exception):
@@ -58,7 +59,7 @@ def look(*, seat: Enrollment | None, name: str, source: str, sources: Sources, w
     with collecting(problems):
         document = parse(source, sources)
         found.pool, found.seed = document.pool, wanted.seed if wanted.seed in document.pool else UNVARIED
-        document = document.variant(found.seed)
+        document, found.title = document.variant(found.seed), document.front.title
         try:
             problems += check.faults(document, tick)
         except _OutOfTime:

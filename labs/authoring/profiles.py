@@ -35,7 +35,7 @@ def classes(cells: np.ndarray) -> Counter:
 def _column(name: str, cells: np.ndarray) -> Profile:
     counts = classes(cells)
     if len(counts) <= CLASSES:
-        values = ", ".join(f"{display(value)}: {count / counts.total():.1%}" for value, count in counts.most_common())
+        values = ", ".join(f"{display(value)} ({count / counts.total():.1%})" for value, count in counts.most_common())
     elif is_text(cells):
         values = f"such as {', '.join(value for value, _ in counts.most_common(3))}"
     else:

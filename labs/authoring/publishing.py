@@ -33,6 +33,7 @@ def review(*, progress: Progress, **proposal: Any) -> dict[str, Any]:
     facts = {"title": document.front.title, "points": str(document.max_score), "variants": len(document.pool)}
     if lab := course.labs.filter(slug=proposal["slug"]).first():
         facts |= {"is_live": document.digest == lab.live_version.digest}
+        facts |= {"restores": lab.versions.filter(digest=document.digest).values_list("number", flat=True).first()}
         facts |= _changes(document_of(lab.live_version), document)
         facts |= _in_numbers(lab, moving.foresee(lab, document, lambda share: progress(0.8 + 0.2 * share)))
     return {"proposal": proposal, **facts}
@@ -78,14 +79,15 @@ def _read(proposal: dict[str, Any]) -> tuple[User, Course, Content]:
     return actor, course_for(actor, proposal["course"], Role.INSTRUCTOR), Content(**proposal["content"])
 
 
-def _changes(old: Document, new: Document) -> dict[str, list[str]]:
+def _changes(old: Document, new: Document) -> dict[str, list]:
     def held(lab: Document) -> dict[str, object]:
         return {name: (table.identity, table.hidden) for name, table in lab.tables.items()}
 
+    changed = [name for name, table in held(new).items() if held(old).get(name, table) != table]
     return {
         "added": [id for id in new.questions if id not in old.questions],
         "removed": [id for id in old.questions if id not in new.questions],
-        "tables": [name for name, table in held(new).items() if held(old).get(name, table) != table],
+        "tables": [[name, len(old.tables[name].whole), len(new.tables[name].whole)] for name in changed],
         "images": [name for name, picture in new.images.items() if old.images.get(name, picture) != picture],
     }
 

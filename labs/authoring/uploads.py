@@ -9,7 +9,6 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from analytics import datasets
-from analytics.models import Dataset
 from courseware import audit
 from courseware.models import Course, Role
 from courseware.refusals import Final, Invalid
@@ -77,4 +76,4 @@ def _held_unused(actor: Actor, dataset: CourseTable) -> CourseTable:
 def _forget(digest: str) -> None:
     """Another course may have the same rows."""
     if not CourseTable.objects.filter(stored=digest).exists() and not _versions_holding(digest).exists():
-        Dataset.objects.filter(pk=digest).only("pk").delete()
+        datasets.forget(digest)

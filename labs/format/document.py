@@ -15,7 +15,7 @@ from labs.blocks.base import Block, Question
 from labs.blocks.gate import Gate
 from labs.blocks.report import Report
 from labs.format.data import Declared
-from labs.format.nodes import QUOTE_IT, List, Map, Scalar
+from labs.format.nodes import List, Map, Scalar, split_at
 from labs.format.pictures import Picture
 from labs.format.schema import Formula, Name, Schema, Text, names_in
 from labs.formulas.scope import Scope
@@ -56,7 +56,7 @@ class FrontMatter(Schema):
         if isinstance(node, List) and node.in_brackets:
             for item in node[1:]:
                 if isinstance(item, Scalar) and not item.quoted and not item[0].isupper():
-                    raise Problem(item.line, QUOTE_IT)
+                    raise split_at(item)
         return node
 
 
@@ -162,6 +162,12 @@ class Document:
         return inputs
 
     @cached_property
+    def judged_by(self) -> dict[str, list[str]]:
+        """For each question, the earlier ones whose verdicts read it."""
+        earlier = {id: list(self.questions)[:place] for place, id in enumerate(self.questions)}
+        return {id: [other for other in others if id in self.reads[other]] for id, others in earlier.items()}
+
+    @cached_property
     def awaited(self) -> set[str]:
         """The questions whose runs something else depends on, so that the page must offer a way to run them."""
         return {*self.ladder_for, *(id for ids in self.reads.values() for id in ids)}
@@ -191,5 +197,5 @@ class Document:
         return self.front.summary.plain(Scope(self.scope.names)) if self.front.summary else ""
 
     def log_fault(self, problem: Problem) -> None:
-        """A formula failed on one student's answers. Its message may hold a key, so it goes to the log alone."""
-        logger.error("%s, line %d: %s", self.front.title, problem.line, problem)
+        """A formula failed on one student's answers. Its message may hold a key or an answer, so it goes nowhere."""
+        logger.error("A formula failed in %r, variant %d, at line %d.", self.front.title, self.seed, problem.line)

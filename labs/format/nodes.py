@@ -12,7 +12,6 @@ from labs.problems import Problem
 MAX_DEPTH = 16
 TOO_DEEP = f"YAML can nest at most {MAX_DEPTH} deep."
 BACKSLASH = "In double quotes, YAML reads a backslash as an escape. Use single quotes, or double the backslash."
-QUOTE_IT = "YAML split this at a comma. Put this in quotes."
 # What is left of \frac, \text, \beta and \neq once YAML has read them in double quotes.
 ESCAPED = re.compile(r"[\0-\t\v-\x1f\x7f-\x9f\u2028\u2029]|\$[^$\n]*\n(?:e|eq|eg|u|ot|otin|abla)\b")
 
@@ -29,6 +28,10 @@ class Map(dict[Scalar, Any]):
 class List(list[Any]):
     line: int
     in_brackets: bool
+
+
+def split_at(piece: Scalar) -> Problem:
+    return Problem(piece.line, f"YAML split the value with `{piece[:40]}` at a comma. Put the whole value in quotes.")
 
 
 def read_yaml(text: str, first_line: int) -> Map:
@@ -96,7 +99,7 @@ def _node(event: Any, events: Iterator[Any], first_line: int, depth: int) -> Any
         children.append(_node(child, events, first_line, depth + 1))
         openings.append(child)
     if event.flow_style and (split := next(filter(_is_cut_short, children), None)):
-        raise Problem(split.line, QUOTE_IT)
+        raise split_at(split)
     if isinstance(event, yaml.SequenceStartEvent):
         _check_thousands(openings, first_line)
         node = List(children)
@@ -113,7 +116,11 @@ def _map(children: list[Any], line: int, in_braces: bool) -> Map:
         if not isinstance(key, Scalar):
             raise Problem(line, "A key must be plain text. If it starts with a bracket, put this in quotes.")
         if value is None and in_braces:
-            raise Problem(key.line, QUOTE_IT if node else "YAML reads a leading { as a mapping. Put this in quotes.")
+            raise (
+                split_at(key)
+                if node
+                else Problem(key.line, f"YAML reads `{{{key[:40]}}}` as keys. Put this in quotes.")
+            )
         if value is None:
             raise Problem(key.line, f"`{key}` has no value. If it starts with #, put this in quotes.")
         if key in node:
@@ -150,5 +157,11 @@ def _syntax_problem(error: yaml.MarkedYAMLError, text: str, first_line: int) -> 
     if error.context_mark and (error.problem == "could not find expected ':'" or "end of stream" in str(error.problem)):
         # YAML notices a missing colon or quote only further down.
         index = min(error.context_mark.line, index)
+    if mark := error.problem_mark if "flow" in str(error.context) else None:
+        near = lines[index][max(mark.column - 20, 0) : mark.column + 20].strip()
+        advice = "Inside {...} or [...], a value that holds a figure, a comma or a bracket needs quotes around it"
+        return Problem(
+            first_line + index, f"This YAML cannot be read near `{near}`. {advice}, and each {{ or [ must close."
+        )
     advice = "Check the indentation. If a value holds a colon, a brace or a bracket, put this in quotes."
     return Problem(first_line + index, f"This YAML cannot be read ({error.problem}). {advice}")

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from analytics import datasets
+from analytics.digests import digest_of
 from analytics.jobs import queue
 from analytics.jobs.report import Assessment, Preview
 from analytics.jobs.spec import Spec
@@ -24,21 +25,26 @@ def report_for(actor: User, course_slug: str, pk: int) -> Report:
     return _own(actor, Report.objects.filter(pk=pk, seat__course__slug=course_slug).select_related("seat__course"))
 
 
-@transaction.atomic
 def upload(*, actor: User, seat: Enrollment, name: str, data: bytes, now: datetime) -> Report:
     """Keep a file, and start reading its first rows."""
     if not seats_of(actor).filter(pk=seat.pk).exists():
         raise NotFound(NO_SUCH_COURSE)
     if not data:
         raise Invalid("That file is empty.")
-    _take_turn(actor)
     Room.of(actor).require(len(data))
-    # Someone who has the same file may delete it just as it is found to be stored already.
-    while not _held_dataset(digest := datasets.store(data, now)):
-        pass
-    report = Report.objects.create(seat=seat, dataset_id=digest, name=name, uploaded_at=now)
-    _ask(report, "preview", Preview(dataset=digest), now)
-    audit.record(actor, "uploaded", report, course=seat.course, at=now, size=len(data))
+    digest, label = digest_of(data), datasets.stage(data, now)
+    try:
+        with transaction.atomic():
+            _take_turn(actor)
+            Room.of(actor).require(len(data))
+            # Someone who has the same file may delete it just as it is found to be stored already.
+            while not _held_dataset(digest):
+                datasets.adopt(digest, label, len(data), now)
+            report = Report.objects.create(seat=seat, dataset_id=digest, name=name, uploaded_at=now)
+            _ask(report, "preview", Preview(dataset=digest), now)
+            audit.record(actor, "uploaded", report, course=seat.course, at=now, size=len(data))
+    finally:
+        datasets.discard(label)
     return report
 
 
@@ -76,15 +82,19 @@ def cancel(*, actor: User, report: Report, now: datetime) -> None:
 
 @transaction.atomic
 def delete(*, actor: User, report: Report, now: datetime) -> None:
-    """Remove the report and, unless another has them too, its file and all that was computed from it."""
     report = _held(actor, report)
+    audit.record(actor, "deleted", report, course=report.seat.course, at=now)
+    remove_report(report)
+
+
+def remove_report(report: Report) -> None:
+    """With its file and all that was computed from it, unless another report has them too."""
     dataset = _held_dataset(report.dataset_id)
     for step in STEPS:
         _drop(report, step)
-    audit.record(actor, "deleted", report, course=report.seat.course, at=now)
     report.delete()
     if dataset and not dataset.reports.exists():
-        dataset.delete()
+        datasets.forget(dataset.pk)
 
 
 def _own(actor: User, reports: QuerySet[Report]) -> Report:

@@ -38,6 +38,8 @@ class Bars(Chart):
             high=high,
             is_share=self.format.endswith("%"),
         )
+        if self.y_label:
+            drawing.layout.setdefault("yaxis", {})["title"] = {"text": chart_text(self.y_label, scope)}
         marks = [*lines, *([("The axis starts at", low)] if low else [])]
         rows = [*zip(names, labels, strict=True), *((name, *shown_numbers([y], self.format)) for name, y in marks)]
         return self.chart(scope, drawing, ["Bar", chart_text(self.y_label, scope, "Value")], rows)

@@ -1,5 +1,6 @@
 import json
 import math
+from dataclasses import replace
 from functools import cached_property
 from html import escape
 from typing import Annotated, Literal, Self
@@ -69,7 +70,7 @@ class Curve(View):
         marks = [[finite(formula.number(scope)) for formula in pair] for pair in pairs if pair]
         x_label, y_label = self._labels(at)
         heights = ", ".join(
-            display(math.nan if y is None else y, ".1%" * ("percent" in self.y_scale)) for _, y in marks
+            display(math.nan if y is None else y, ".1%" * ("percent" in self.y_scale), trim=False) for _, y in marks
         )
         label = chart_text(self.mark_label, scope, heights and f"{y_label}: {heights}")
         across = f"against {x_label}" if axis is None else "at each position"
@@ -111,7 +112,8 @@ class Curve(View):
         names = tuple(chart_text(name, at.scope) for name in self.series) or (y_label,)
         lines = lines_of(self.lines, at.scope)
         across = _axis(x_label, self.x_range, self.x_scale, at.scope)
-        up = _axis(y_label, self.y_range, self.y_scale, at.scope)
+        # The default title names this axis already.
+        up = replace(_axis(y_label, self.y_range, self.y_scale, at.scope), is_titled=bool(self.title and self.y_label))
         held = None if axis is None else (*at.setting[:axis], *at.setting[axis + 1 :])
         columns = [_columns(one, at.scope) for one in self._series] if axis is None else []
 

@@ -70,6 +70,7 @@ def test_the_first_page_offers_each_person_their_own_lists(desk, root):
         "Enrolments",
         "Sections",
         "Labs",
+        "Datasets",
         "Dates",
         "Locks",
         "Hint ladders",

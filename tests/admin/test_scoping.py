@@ -9,7 +9,7 @@ from grading.models import Submission
 from labs.models import Attempt, HintLadder, Lab, Lock
 from tests.admin.desk import text, url
 from tests.busy import everything_stored, fill
-from tests.files import FIRST_LAB, lab_text
+from tests.files import FIRST_LAB
 
 # Each model, with its way to a course.
 MODELS = {
@@ -94,10 +94,9 @@ def test_forms_offer_own_courses_alone_even_when_the_address_suggests_another(de
 def test_a_forged_foreign_key_is_a_form_error(desk, lab, other_room, theirs):
     before, course = everything_stored(), other_room.course.pk
     assert "course" in desk.open(Enrollment, "add").save(course=course, name="Intruder").errors
-    assert "course" in desk.open(Lab, "add").save(course=course, slug="new", source=lab_text("Words.")).errors
+    assert "Select a valid choice" in desk.open(Lab, "add").save(course=course, title="New").text
     assert "lab" in desk.open(Lock, "add").save(lab=theirs.lab.pk).errors
     assert "seat" in desk.open(Lock, "add").save(lab=lab.pk, seat=theirs.seat.pk).errors
-    assert "base" in desk.open(lab).save(base=theirs.lab.version_id, source=lab_text("Words.")).errors
     assert everything_stored() == before
 
 

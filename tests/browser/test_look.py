@@ -40,7 +40,7 @@ def test_every_page_is_accessible_and_fits_the_screen(browsing, site, course, pe
     tab.sign_in(site.enroll(course, "ta"))
     page.goto(f"/courses/{course}/gradebook/?q={person.login}")
     assert_sound(page)
-    page.locator("#grades").get_by_role("link").click()
+    page.locator("#grades").get_by_role("link", name="6").click()
     assert_sound(page)
 
 

@@ -1,7 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.pages import Browsing
 from tests.files import FIRST_LAB
+from tests.live import Site
+from tests.programs import PostgreSQL
 
 
 def replay(tab, request):
@@ -155,3 +158,23 @@ def test_an_answer_that_is_too_long_is_refused_alone_and_stays_in_its_box(parcel
     parcels.takeaway.fill("Shorter")
     parcels.expect_saved()
     assert parcels.saved_answers() == {"call": "other", "why": "price", "takeaway": "Shorter"}
+
+
+def test_with_the_database_down_the_page_says_so_and_catches_up_by_itself(chromium, tmp_path):
+    with PostgreSQL() as database:
+        browsing = Browsing(chromium, site := Site(tmp_path, database.new_database()))
+        try:
+            site.start()
+            tab = browsing.sign_in(site.enroll(course := site.course(FIRST_LAB))).open(course, "first-lab")
+            tab.predict("No")
+            database.crash()
+            tab.takeaway.fill("Typed with no database")
+            expect(tab.status).to_have_text("Not saved yet")
+            expect(tab.another().page.get_by_text("cannot use its database just now")).to_be_visible()
+            database.start()
+            tab.expect_saved()
+            assert tab.saved_answers()["takeaway"] == "Typed with no database"
+        finally:
+            browsing.close()
+            site.kill()
+    assert [fault for fault in browsing.faults if not fault.startswith("503")] == []

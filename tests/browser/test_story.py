@@ -120,7 +120,9 @@ def test_a_student_works_through_a_lab_and_the_ta_exports_the_grade(browsing, si
 
     ta.page.locator("#grades").get_by_role("link", name="8").click()
     expect(ta.page.locator("#score")).to_have_text("8 out of 10")
+    ta.page.get_by_role("link", name="Number 2").click()
     expect(ta.page.get_by_text("Ask for the prices <first>.")).to_be_visible()
+    ta.page.go_back()
     ta.page.get_by_role("link", name="Number 1").click()
     expect(ta.page.locator("#score")).to_have_text("6 out of 10")
     expect(ta.page.get_by_text("This one does not count")).to_be_visible()

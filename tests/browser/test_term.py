@@ -46,7 +46,7 @@ def term(tmp_path, chromium):
         browsing.close()
         site.kill()
         mail.stop()
-    assert (browsing.faults, "Traceback" in site.log) == ([], False), site.log
+    assert browsing.faults + site.crashes == []
 
 
 def on_the_clock(**later):

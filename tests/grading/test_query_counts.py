@@ -82,6 +82,7 @@ def test_work_for_the_whole_class_takes_the_same_statements_at_any_size(lab, stu
     assert Grade.objects.filter(score=1, submission__attempt__released_at__isnull=False).count() == size
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="The limit is SQLite’s own.")
 def test_a_lock_stays_within_the_variables_that_a_stock_sqlite_allows(lab, instructor, monkeypatch):
     fill(lab, 3_200)
     monkeypatch.setattr(connection.features, "max_query_params", 32_766)

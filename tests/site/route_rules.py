@@ -128,6 +128,15 @@ ACCOUNTS = [
         {"email": "a@example.edu", "password": PASSWORD},
     ),
     Rule("image", "{image}", {"GET": page(SIGNED_IN)}),
+    Rule(
+        "setup", "{setup}", dict.fromkeys(["GET", "POST"], to(EVERYONE, MISSING)), {"login": "n", "password": PASSWORD}
+    ),
+    Rule(
+        "account-tokens",
+        "/accounts/tokens/",
+        dict.fromkeys(["GET", "POST"], page(SIGNED_IN)),
+        {"name": "N", "password": PASSWORD},
+    ),
     Rule("healthz", "/healthz", {"GET": to(EVERYONE, OK)}),
     Rule("schema", "/api/v1/schema/", {"GET": to(EVERYONE, OK)}),
     Rule(
@@ -270,6 +279,9 @@ ADMIN = [
         "/admin/labs/lab/library/",
         {"GET": admin(IN_ADMIN), "POST": admin(TEACHING, DONE, other_instructor=FORM_ERROR)},
         {"course": "{course}", "labs": "rare-events"},
+    ),
+    Rule(
+        "admin:personal-data", "/admin/personal-data/?seat={enrollment}", _either(admin(ADMINISTRATOR)), {"export": ""}
     ),
     own_page("labs_lab_write", "labs/lab/write/{course_slug}/{lab_slug}/", OK, OK, {"do": "look", "source": "x"}),
     own_page("labs_lab_publish", "labs/lab/publish/{course_slug}/{lab_slug}/", DONE, DONE),

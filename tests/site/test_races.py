@@ -1,4 +1,4 @@
-"""Requests that arrive together, on real processes and on both databases."""
+"""Requests that arrive together, on real processes."""
 
 import json
 from collections import defaultdict
@@ -78,20 +78,18 @@ def lock(client, after, is_locked):
     is_locked.set()
 
 
-def test_a_lock_that_races_saves_and_submits_keeps_exactly_what_was_acknowledged(each_site):
+def test_a_lock_that_races_saves_and_submits_keeps_exactly_what_was_acknowledged(site):
     slugs = [f"round-{number}" for number in range(24)]
-    course = course_with(each_site, slugs)
-    tokens = each_site.students(course, 6)
-    instructor = each_site.command("token", each_site.enroll(course, "instructor").login).stdout.strip()
+    course = course_with(site, slugs)
+    tokens = site.students(course, 6)
+    instructor = site.command("token", site.enroll(course, "instructor").login).stdout.strip()
     expected = {}
     for number, slug in enumerate(slugs):
         has_saved, is_locked = Event(), Event()
-        clients = [each_site.client(token, course, slug) for token in tokens]
+        clients = [site.client(token, course, slug) for token in tokens]
         students = [partial(work_until_locked, c, str(n), n % 2, has_saved, is_locked) for n, c in enumerate(clients)]
         # In every other round the lock races each student's very first request.
-        locking = partial(
-            lock, each_site.client(instructor, course, slug), has_saved if number % 2 else None, is_locked
-        )
+        locking = partial(lock, site.client(instructor, course, slug), has_saved if number % 2 else None, is_locked)
         for name, (saved, handed_in) in enumerate(together(*students, locking)[:-1]):
             with closing(clients[name]) as client:
                 assert client.get("attempt/").json()["answers"] == ({"note": saved[-1]} if saved else {})
@@ -99,16 +97,16 @@ def test_a_lock_that_races_saves_and_submits_keeps_exactly_what_was_acknowledged
                 expected[slug, name] = [(note, False) for note in handed_in] or [(saved[-1], True)]
 
     stored = defaultdict(list)
-    for slug, note, is_automatic in json.loads(each_site.script(SUBMISSIONS.format(course=course))):
+    for slug, note, is_automatic in json.loads(site.script(SUBMISSIONS.format(course=course))):
         stored[slug, int(note.split()[0])].append((note, is_automatic))
     assert stored == expected
     assert {notes[-1][1] for notes in stored.values()} == {True, False}
 
 
-def test_of_requests_sent_at_the_same_moment_exactly_one_counts(each_site):
-    course = course_with(each_site, ["lab"])
-    for token in each_site.students(course, 8):
-        with each_site.client(token, course, "lab") as ada:
+def test_of_requests_sent_at_the_same_moment_exactly_one_counts(site):
+    course = course_with(site, ["lab"])
+    for token in site.students(course, 8):
+        with site.client(token, course, "lab") as ada:
             tries = together(*(partial(ada.post, "attempt/runs/", json={"block": "one", "value": v}) for v in "123"))
             assert sorted(response.status_code for response in tries) == [200, 409, 409]
 

@@ -10,6 +10,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from django.utils import timezone
 
 from analytics import datasets
+from courseware import first_administrator
 from courseware.accounts import issue_token
 from courseware.invitations import invitation_path
 from courseware.models import AuditEntry, Enrollment, Role, User
@@ -114,6 +115,7 @@ def set_up():
     named = {"course_slug": room.course.slug, "lab_slug": lab.slug, "invitation": invitation}
     named["errand"] = signed_in(users[Who.INSTRUCTOR]).post(classmate.page_url + "regrade/")["Location"]
     named["image"] = f"/images/{datasets.store(png(), timezone.now(), 'image')}.png"
+    named["setup"] = first_administrator.link_path()
     named["report_frames"] = owner.frames_url()
     return cookies, {name: row.pk for name, row in rows.items()} | named
 

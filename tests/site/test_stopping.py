@@ -1,6 +1,7 @@
 import os
 import signal
 import socket
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from threading import Event
@@ -13,10 +14,10 @@ from tests.files import FIRST_LAB
 
 
 @pytest.fixture
-def restarted(each_site):
-    yield each_site
-    each_site.kill()
-    each_site.start()
+def restarted(site):
+    yield site
+    site.kill()
+    site.start()
 
 
 def test_killing_the_server_loses_no_acknowledged_save(restarted):
@@ -73,3 +74,20 @@ def test_a_new_server_can_take_the_port_as_soon_as_the_main_process_is_killed(si
         site.process.wait()
         site.start()
     assert site.log.count("Baserate is at") == greetings + 1
+
+
+def test_a_request_that_is_under_way_is_finished_before_the_server_stops(restarted):
+    course = restarted.course(FIRST_LAB)
+    ada = restarted.client(*restarted.students(course, 1), course, "first-lab")
+
+    def slowly():
+        yield b'{"block": "call", '
+        assert httpx.get(f"{restarted.url}/healthz", trust_env=False).is_success
+        restarted.process.terminate()
+        with pytest.raises(subprocess.TimeoutExpired):
+            restarted.process.wait(3)
+        yield b'"value": "same"}'
+
+    assert ada.post("attempt/runs/", content=slowly(), headers={"Content-Type": "application/json"}).is_success
+    assert restarted.process.wait(60) == 0
+    restarted.process = None

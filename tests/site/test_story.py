@@ -5,11 +5,11 @@ import json
 from tests.files import FIRST_LAB
 
 
-def test_a_student_hands_in_an_instructor_locks_and_the_export_holds_the_score(each_site):
-    course = each_site.course(FIRST_LAB)
-    student = each_site.enroll(course)
-    ada = each_site.api(student, course, "first-lab")
-    grace = each_site.api(each_site.enroll(course, "instructor"), course, "first-lab")
+def test_a_student_hands_in_an_instructor_locks_and_the_export_holds_the_score(site):
+    course = site.course(FIRST_LAB)
+    student = site.enroll(course)
+    ada = site.api(student, course, "first-lab")
+    grace = site.api(site.enroll(course, "instructor"), course, "first-lab")
 
     def run(block, value):
         return ada.post("attempt/runs/", json={"block": block, "value": value}).json()["result"]
@@ -32,7 +32,7 @@ def test_a_student_hands_in_an_instructor_locks_and_the_export_holds_the_score(e
     assert save(why="auc").status_code == 423
     state = ada.get("attempt/").json()
     assert (state["open"], state["answers"]["takeaway"], state["review"]["why"]["points"]) == (False, "王", 1)
-    assert each_site.command("export_grades", course).stdout.splitlines() == [
+    assert site.command("export_grades", course).stdout.splitlines() == [
         "name,login,student_id,email,first-lab",
         f"{student.login},{student.login},,,3",
     ]

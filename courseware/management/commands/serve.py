@@ -1,8 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
+
+from courseware import first_administrator, mail
 from courseware.management.base import SiteCommand
-from courseware.models import Course
 from courseware.project import server
 
 
@@ -16,6 +18,8 @@ class Command(SiteCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         listener = server.listen(host, port)
         greeting = f"Baserate is at {server.address_of(listener)}"
-        if not Course.objects.exists():
-            greeting += "\nIt has no course yet. Make one with create_course, then enroll and load_lab."
+        if first_administrator.is_needed():
+            path = first_administrator.link_path()
+            link = mail.public_url(path) if settings.PUBLIC_ADDRESS else server.address_of(listener) + path[1:]
+            greeting += f"\nIt has no administrator yet. To become the first, open this within a day:\n{link}"
         server.serve(listener, lambda: print(greeting, flush=True))

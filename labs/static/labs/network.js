@@ -66,7 +66,7 @@ export function retryNow() {
 
 /** @param {Reply} reply */
 function troubleIn({ status, body }) {
-  if (status === 0 || status >= 500) return "offline";
+  if (status === 0 || status >= 500 || body.code === "too_fast") return "offline";
   if (body.code === "other_account") return "other-account";
   // Our own 403s have the code "forbidden". This one is a CSRF token that has gone with the sign-in.
   return status === 401 || body.code === "permission_denied" ? "signed-out" : "";

@@ -55,7 +55,7 @@ function notice(stuck) {
   switch (connection.trouble) {
     case "offline": {
       const then = waiting() ? ` Keep this page open, and “${waiting()}” will go through then too.` : "";
-      return [callout("alert", bold("The server cannot be reached."), ` ${kept}, and will be saved when it is back.${then}`)];
+      return [callout("alert", bold("The server cannot be reached, or cannot save just now."), ` ${kept}, and will be saved when it is back.${then}`)];
     }
     case "signed-out": {
       const link = make("a", { href: signIn, target: storage.works ? "" : "_blank" }, "Sign in again");

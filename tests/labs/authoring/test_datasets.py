@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 from pytest import approx  # noqa: PT013
 
+from analytics import datasets
 from analytics.models import Dataset
 from courseware.refusals import Final
 from labs import shipped
@@ -39,8 +40,8 @@ def bind(author, table, dataset, **changes):
 
 def test_the_profile_gives_types_blanks_and_class_balance():
     assert [tuple(row) for row in profiles.profile(data_files.table_from(OWN.encode()))][1:3] == [
-        ("ill", "Text", 0, 2, "No: 75.0%, Yes: 25.0%"),
-        ("risk_score", "Numbers", 1, 3, "0.9: 33.3%, 0.2: 33.3%, 0.4: 33.3%"),
+        ("ill", "Text", 0, 2, "No (75.0%), Yes (25.0%)"),
+        ("risk_score", "Numbers", 1, 3, "0.9 (33.3%), 0.2 (33.3%), 0.4 (33.3%)"),
     ]
 
 
@@ -113,13 +114,13 @@ def test_deleting_an_unused_dataset_deletes_its_rows(desk):
 
 def test_a_students_upload_is_never_the_same_row_as_a_labs_table(desk, student):
     stored = add(desk).stored
-    Owner(student.seat).upload(bytes(stored.data))
+    Owner(student.seat).upload(datasets.read(stored.pk))
     assert student.seat.reports.get().dataset_id != stored.pk
 
 
 def test_the_real_churn_file_bound_to_the_shipped_lab_gives_the_reference_figures(room, desk, instructor):
     dataset = add(desk, outside("reference/telco-churn.csv").read_bytes())
-    assert "No: 73.5%, Yes: 26.5%" in desk.open(dataset).text
+    assert "No (73.5%), Yes (26.5%)" in desk.open(dataset).text
     shipped.add_labs(actor=None, course=room.course, slugs=["churn-model"], now=timezone.now())
     assert "Version 2 is live" in bind(Author(instructor.seat, "churn-model"), "customers", dataset).confirm()
     work, expected = finish(document_of(Lab.objects.get(slug="churn-model").version)), reference_figures("churn-model")

@@ -36,7 +36,7 @@ def test_the_instructor_chooses_and_those_who_handed_in_stay(room, lab, author, 
     done.save(why="price")
     assert done.submit().status_code == 201
     review = author.review(SOURCE + "More.\n")
-    assert ("1 is part-way" in review.text, "1 has handed in" in review.text) == (True, True)
+    assert ("1 student is part-way" in review.text, "1 student has handed in" in review.text) == (True, True)
     assert "required" in review.confirm()
     review.confirm(moves="no")
     assert past_gate.state()["version"] == 1
@@ -52,7 +52,7 @@ def test_tries_are_judged_by_the_new_key_and_still_count(room, instructor):
     ada = begin(room, lab_text(number("a", 1, "tries: 2\n"), "show_score: submit"))
     ada.run("a", "5")
     fixed = lab_text(number("a", 5, "tries: 2\n"), "show_score: submit")
-    assert "1 would see a try at <code>a</code>" in Author(instructor.seat, "lab").review(fixed).text
+    assert "1 student would see a try at <code>a</code>" in Author(instructor.seat, "lab").review(fixed).text
     move(room, fixed)
     assert (ada.block("a")["result"], ada.block("a")["tries_left"], ada.submit().json()["score"]) == ("right", 1, 1)
     assert list(Run.objects.order_by("id").values_list("result", "is_copy")) == [("wrong", False), ("right", True)]

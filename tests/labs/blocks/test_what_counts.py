@@ -85,7 +85,7 @@ def test_a_formula_that_fails_on_one_students_answer_is_left_to_a_person(caplog)
     later = block("number", "id: later\nprompt: And?\nkey: 1 if n.answer > 0 else [1][5]\npoints: 1")
     work = replace(play(start(NUMBER + later), ("n", "-1")), answers={"later": "1"})
     assert score(work).parts["later"] is None
-    assert "no row 5" in caplog.text
+    assert ("A formula failed in 'A test lab'" in caplog.text, "no row 5" in caplog.text) == (True, False)
 
 
 def test_required_questions_need_an_answer_that_would_be_scored():

@@ -72,8 +72,9 @@ FORM = [
     ("```text <<<\nid: a\nprompt: Why?\n\n" + number(), "never closed"),
 ]
 YAML = [
-    (view("tiles: {A: maximum(1, 2)} <<<"), "split this at a comma. Put this in quotes"),
-    (number("mistakes:\n  - {key: 2, say: Close, but no} <<<"), "split this at a comma. Put this in quotes"),
+    (view("tiles: {A: maximum(1, 2)} <<<"), "the value with `maximum(1` at a comma. Put the whole value in quotes"),
+    (number("mistakes:\n  - {key: 2, say: Close, but no} <<<"), "the value with `but no` at a comma"),
+    (number("mistakes:\n  - {key: 2, say: It is {1:.3f} or less} <<<"), "a value that holds a figure"),
     (control("steps: [1,000, 5,000]"), "split this number at a comma"),
     (control("steps: [1, 2,500]"), "split this number at a comma"),
     (number("explain: Parcel #3 is damaged <<<"), "drops everything from the #"),

@@ -1,5 +1,6 @@
 """docs/labs.md says what the code does."""
 
+import json
 import re
 
 import pytest
@@ -16,6 +17,7 @@ from labs.numbers import readings
 from labs.scoring import score
 from labs.views import VIEWS
 from labs.work import Work
+from tests.classroom import AtLab
 from tests.files import ROOT
 from tests.labs.format.authoring import play
 
@@ -69,3 +71,16 @@ def test_each_spelling_of_a_number_is_read_as_the_table_says():
     for spellings, meaning in rows:
         for typed in re.findall("`(.*?)`", spellings):
             assert readings(typed) == ([] if "unreadable" in meaning else [float(meaning)]), typed
+
+
+def test_the_tutorial_makes_a_lab_that_can_be_finished(room):
+    ada = AtLab(room.seat("ada"), room.publish("\n".join(EXAMPLE.findall((ROOT / "docs/tutorial.md").read_text()))))
+    ada.run("call", "less")
+    assert b"how your prediction fared" not in ada.page().content
+    assert [ada.run("soften", {"s": s}).json()["result"] for s in (0.1, 0.4)] == ["wrong", "right"]
+    assert b"how your prediction fared" in ada.page().content
+    figure = json.loads(ada.block("soften")["frame"]["views"][0]["figure"])
+    assert figure["layout"]["yaxis"]["title"]["text"] == "Share of days with rain"
+    # (3 * 0.1 ** 2 + 0.9 ** 2) / 4
+    ada.save(by_hand="0.21", ranking="same")
+    assert ada.submit().json()["score"] == 4

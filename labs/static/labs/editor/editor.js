@@ -52,6 +52,7 @@ async function rewrite(fields) {
 
 preview.addEventListener("line", ({ detail }) => goTo(detail));
 preview.addEventListener("looked", ({ detail }) => {
+  if (detail.title) document.querySelector("h1").textContent = detail.title;
   const marks = detail.problems.map(([at, message]) => ({ from: lineAt(at).from, to: lineAt(at).to, severity: "error", message }));
   view.dispatch(cm.setDiagnostics(view.state, marks));
 });
