@@ -6,6 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from courseware.prepared import Prepared, Slot
 from grading.models import Grade, Submission
 from labs import scoring
 from labs.models import Attempt, LabVersion
@@ -13,10 +14,19 @@ from labs.replaying import replayed
 from labs.versions import document_of
 from labs.work import Work
 
+_latest = Prepared(
+    lambda: (
+        Grade.objects.oldest_first()
+        .filter(submission__attempt=Slot("attempt"))
+        .select_related("submission")
+        .reverse()[:1]
+    )
+)
+
 
 def current_grade(attempt: Attempt) -> Grade | None:
     """The score of the latest submission, which a late penalty may keep from counting."""
-    return Grade.objects.oldest_first().filter(submission__attempt=attempt).select_related("submission").last()
+    return next(iter(_latest(attempt=attempt.pk)), None)
 
 
 def current_grades(attempts: Sequence[Attempt]) -> dict[int, Grade]:

@@ -9,11 +9,12 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import BooleanField, CharField, QuerySet
 
 from analytics.jobs import queue
 from courseware import audit
 from courseware.models import Course, Enrollment, Role, User
+from courseware.prepared import Prepared, Slot
 from courseware.refusals import Forbidden, Invalid, NotFound, OtherAccount
 from courseware.roles import Actor, course_for, seat_in
 from labs.access import access_to
@@ -27,6 +28,8 @@ from labs.work import Work
 
 GRADING = ("worth", "counts", "show_score", "late_penalty", "marks_anonymously")
 STATE = ("released_at", "regraded_to_id", "regrade_only_raises")
+# Of a version. They are read only the first time that a process meets it.
+BULKY = ("source", "tables", "images", "bindings", "seeds")
 MOST_NAMED = 500
 STORED = ("block", "value", "identity", "result", "feedback", "outcome")
 
@@ -75,7 +78,7 @@ def holding(actor: User, address: Address, now: datetime) -> Iterator[Attempt]:
     """
     while True:
         with transaction.atomic():
-            if attempt := next(iter(_own(_attempts().select_for_update(of=["self"]), actor, address)), None):
+            if attempt := _fetch(_to_hold, actor, address):
                 _require_addressed(attempt, address)
                 yield attempt
                 return
@@ -117,8 +120,13 @@ def work_of(attempt: Attempt) -> Work:
 def works_of(attempts: Sequence[Attempt]) -> dict[int, Work]:
     """Each attempt's work by its id, in one query."""
     runs: dict[int, list[base.Run]] = defaultdict(list)
-    rows, versions = Run.objects.filter(attempt__in=attempts), {a.pk: a.version_id for a in attempts}
-    for id, version, *stored in rows.order_by("attempt_id", "number").values_list("attempt_id", "version_id", *STORED):
+    versions = {attempt.pk: attempt.version_id for attempt in attempts}
+    rows = (
+        _runs_of_one(attempt=attempts[0].pk)
+        if len(attempts) == 1
+        else _stored(Run.objects.filter(attempt__in=attempts))
+    )
+    for id, version, *stored in rows:
         if version == versions[id]:
             runs[id].append(as_run(*stored))
     return {a.pk: Work(lab_of(a), a.answers, runs[a.pk], a.hints_shown, a.gates_passed) for a in attempts}
@@ -180,25 +188,36 @@ def _is_untouched(attempt: Attempt) -> bool:
     return not attempt.revision and not attempt.hints_shown and untouched.exists()
 
 
-def _attempts() -> QuerySet[Attempt]:
-    return Attempt.objects.select_related("seat", "lab__course", "version").defer("version__source")
-
-
-def _own(attempts: QuerySet[Attempt], actor: User, address: Address) -> QuerySet[Attempt]:
-    return attempts.filter(
-        seat__user=actor,
+def _own(*joined: str) -> QuerySet[Attempt]:
+    attempts = Attempt.objects.select_related("seat", "lab__course", "version", *joined)
+    return attempts.defer(*(f"version__{name}" for name in BULKY)).filter(
+        seat__user=Slot("user"),
         seat__dropped=False,
-        lab__course__slug=address.course,
-        lab__slug=address.lab,
-        is_practice=address.is_practice,
+        lab__course__slug=Slot("course", CharField),
+        lab__slug=Slot("lab", CharField),
+        is_practice=Slot("is_practice", BooleanField),
+    )
+
+
+# The result belongs to a higher app, and comes along by name to save its pages a statement. A held attempt goes
+# without, since a joined row is as it was before the wait.
+_to_read = Prepared(lambda: _own("result"))
+_to_hold = Prepared(lambda: _own().select_for_update(of=["self"]))
+_runs_of_one = Prepared(lambda: _stored(Run.objects.filter(attempt=Slot("attempt"))))
+
+
+def _stored(runs: QuerySet[Run]) -> QuerySet:
+    return runs.order_by("attempt_id", "number").values_list("attempt_id", "version_id", *STORED)
+
+
+def _fetch(query: Prepared, actor: User, address: Address) -> Attempt | None:
+    return next(
+        iter(query(user=actor.pk, course=address.course, lab=address.lab, is_practice=address.is_practice)), None
     )
 
 
 def _find(actor: User, address: Address) -> Attempt | None:
-    # The result belongs to a higher app, and comes along by name to save its pages a statement. A held attempt goes
-    # without, since a joined row is as it was before the wait.
-    attempt = next(iter(_own(_attempts().select_related("result"), actor, address)), None)
-    _require_addressed(attempt, address)
+    _require_addressed(attempt := _fetch(_to_read, actor, address), address)
     return attempt
 
 

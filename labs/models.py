@@ -8,6 +8,7 @@ from django.db import models
 
 from analytics.models import Dataset
 from courseware.models import Course, Enrollment, Section, User, WrittenOnce, validate_slug
+from courseware.prepared import Prepared, Slot
 
 PRACTICE = "-practice"
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
@@ -272,9 +273,12 @@ class Extension(Rule):
         proxy = True
 
 
-def rules_on(seat: Enrollment) -> "models.QuerySet[Rule]":
+def rules_on(seat: Enrollment | Slot) -> "models.QuerySet[Rule]":
     """The seat's own, and all that are for a class or a section."""
     return Rule.objects.filter(models.Q(seat=None) | models.Q(seat=seat))
+
+
+_rules_of_one = Prepared(lambda: rules_on(Slot("seat")).filter(lab=Slot("lab")))
 
 
 class Attempt(models.Model):
@@ -324,7 +328,7 @@ class Attempt(models.Model):
     @cached_property
     def rules(self) -> list[Rule]:
         """Read once. A write gets its attempt from `holding`, so it reads them after any change that it waited for."""
-        return list(rules_on(self.seat).filter(lab_id=self.lab_id))
+        return _rules_of_one(seat=self.seat_id, lab=self.lab_id)
 
     @property
     def is_released(self) -> bool:

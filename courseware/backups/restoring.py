@@ -26,7 +26,10 @@ def restore(file: IO[bytes], *, overwrite: bool) -> int:
         if not overwrite and (User.objects.exists() or Course.objects.exists()):
             raise Conflict("This site already has accounts or courses. To replace them all, add --overwrite.")
         _drop_tables()
-        then = MigrationExecutor(connection).migrate(list(migrations)).apps
+        # They are sorted, so this keeps each app's last.
+        then = MigrationExecutor(connection).migrate(list(dict(migrations).items())).apps
+        # On PostgreSQL this also defers the checks that migrating made immediate, so tables fill in any order.
+        connection.check_constraints()
         rows = _fill(then, batches)
         connection.check_constraints()
         (executor := MigrationExecutor(connection)).migrate(executor.loader.graph.leaf_nodes())

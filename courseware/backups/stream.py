@@ -43,7 +43,7 @@ def read(file: IO[bytes]) -> tuple[list[tuple[str, str]], Iterator[Batch]]:
     except (Invalid, StopIteration, TypeError, ValueError):
         mark = None
     if mark != MARK:
-        raise Invalid("This is not a backup of a Baserate site.")
+        raise Invalid("This is not a backup of a Baserate site, or it is damaged or cut short.")
     if format != FORMAT:
         raise Invalid("This backup is from a later release of Baserate. Upgrade this site first.")
     return list(map(tuple, migrations)), _batches(values)

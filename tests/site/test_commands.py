@@ -68,7 +68,7 @@ def test_commands_that_start_together_on_no_data_all_succeed(fresh):
         (["createsuperuser"], "Run this in a terminal"),
         (["changepassword", "ada"], "its input ended"),
         (["load_lab", "ml", "missing.md"], "missing.md: No such file"),
-        (["check_lab", FIRST_LAB.parent], "Is a directory"),
+        (["check_lab", FIRST_LAB.parent / "rosters"], "holds no lab"),
         (["serve", "--port", "99999"], "Cannot listen"),
     ],
     ids=lambda value: value[0],
