@@ -22,4 +22,5 @@ class Floor(APIView):
         return Response({"revision": 1})
 
 
-urlpatterns = [*urls.urlpatterns, path("floor/<int:pk>/", Floor.as_view())]
+# At an address that the server treats as it does a save's.
+urlpatterns = [*urls.urlpatterns, path("api/v1/courses/load/floor/attempt/<int:pk>/", Floor.as_view())]

@@ -27,7 +27,9 @@ def sender(user: User) -> Callable[..., Any]:
 def floor_for(lab: Lab) -> timing.Job:
     user = courses.seat(lab.course, "floor")
     send, pk = sender(user), courses.work_through(user, lab).pk
-    return lambda: send("PATCH", f"/floor/{pk}/", {"answers": {"takeaway": "A sentence or two. " * 10}})
+    return lambda: send(
+        "PATCH", f"/api/v1/courses/load/floor/attempt/{pk}/", {"answers": {"takeaway": "A sentence or two. " * 10}}
+    )
 
 
 def student(name: str, lab: Lab) -> None:

@@ -39,5 +39,8 @@ class Prepared:
 
     @cached_property
     def _compiled(self) -> tuple[Any, Any, str, Any]:
-        compiler = (template := self.build()).all().query.get_compiler(DEFAULT_DB_ALIAS)
-        return template, compiler, *compiler.as_sql()
+        compiler: Any = (template := self.build()).all().query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, slots = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
+        compiler.get_converters = lambda columns: converters
+        return template, compiler, sql, slots

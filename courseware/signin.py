@@ -1,8 +1,14 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.auth_backends import AuthenticationBackend
 from django.contrib.auth.hashers import Argon2PasswordHasher
 from django.http import HttpRequest
+
+from courseware.models import User
+from courseware.prepared import Prepared, Slot
+
+_active_with_id = Prepared(lambda: User.objects.filter(pk=Slot("id"), is_active=True))
 
 
 class PasswordHasher(Argon2PasswordHasher):
@@ -11,6 +17,13 @@ class PasswordHasher(Argon2PasswordHasher):
     memory_cost = 19 * 1024
     time_cost = 2
     parallelism = 1
+
+
+class Backend(AuthenticationBackend):
+    """With the query that every request makes prepared once."""
+
+    def get_user(self, user_id: int) -> User | None:
+        return next(iter(_active_with_id(id=user_id)), None)
 
 
 class AccountAdapter(DefaultAccountAdapter):

@@ -4,10 +4,9 @@ import asyncio
 import random
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from itertools import cycle
 
 import numpy as np
 
@@ -47,7 +46,10 @@ async def arrive(
     timings: Timings, students: Sequence[Student], mix: Mapping[Action, int], rate: float, seconds: float
 ) -> None:
     draw = random.Random(rate + seconds + len(mix))
-    order: Iterator[Student] = cycle(draw.sample(list(students), len(students)))
+    # Each comes round at the same pace, give or take a quarter.
+    size, shuffled = len(students), draw.sample(list(students), len(students))
+    turns = sorted(range(round(rate * seconds)), key=lambda turn: turn + draw.uniform(0, size / 4))
+    order = (shuffled[turn % size] for turn in turns)
     actions, start = draw.choices(list(mix), list(mix.values()), k=round(rate * seconds)), time.perf_counter()
     async with asyncio.TaskGroup() as group:
         for number, action in enumerate(actions):
@@ -55,3 +57,21 @@ async def arrive(
             if (early := due - time.perf_counter()) > 0:
                 await asyncio.sleep(early)
             group.create_task(timings.time(next(order), action, due))
+
+
+async def keep_pulse(timings: Timings, students: Sequence[Student], seconds: float) -> None:
+    """Each open page looks at its clock twice a second."""
+    start = time.perf_counter()
+    async with asyncio.TaskGroup() as group:
+        for tick in range(round(seconds * 100)):
+            await asyncio.sleep((due := start + tick / 100) - time.perf_counter())
+            for student in students[tick % 50 :: 50]:
+                if student.is_pulse_due:
+                    student.had_news = time.monotonic()
+                    group.create_task(timings.time(student, Student.pulse, due))
+
+
+def space_out(students: Sequence[Student]) -> None:
+    """As if all had been at work until now. Otherwise each page's pulse would be overdue at the same instant."""
+    for student in students:
+        student.wrote, student.had_news = time.monotonic(), time.monotonic() - student.random.uniform(0, 30)

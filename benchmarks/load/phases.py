@@ -7,7 +7,7 @@ from typing import Any
 
 import aiohttp
 
-from benchmarks.load.arrivals import Timings, arrive
+from benchmarks.load.arrivals import Timings, arrive, keep_pulse, space_out
 from benchmarks.load.records import PASSWORD
 from benchmarks.load.stage import Stage
 from benchmarks.load.students import CSRF, MIX, Action, Student
@@ -43,13 +43,14 @@ async def measure(stage: Stage) -> None:
         print("\nEvery acknowledged answer, run, hint and submission is stored exactly once.")
         # Last, since the floor overwrites answers.
         await _cpu(stage, students)
-        floor = await _highest(lambda timings, rate: arrive(timings, students, {Student.floor: 1}, rate, 10), 400)
-        print(f"\nHighest sustained: {highest:.0f} actions a second, and as many pulses. Floor: {floor:.0f} requests.")
+        floor = await _highest(lambda timings, rate: arrive(timings, students, {Student.floor: 1}, rate, 6), 500)
+        print(f"\nHighest sustained: {highest:.0f} actions a second. Floor: {floor:.0f} requests.")
     assert not stage.site.crashes, stage.site.log
 
 
 async def _class_at(timings: Timings, students: Sequence[Student], rate: float, seconds: float) -> None:
-    await asyncio.gather(*(arrive(timings, students, mix, rate, seconds) for mix in (MIX, {Student.pulse: 1})))
+    space_out(students)
+    await asyncio.gather(arrive(timings, students, MIX, rate, seconds), keep_pulse(timings, students, seconds))
 
 
 async def _sign_in(http: Any, students: Sequence[Student]) -> None:
@@ -91,7 +92,7 @@ async def _lecture(stage: Stage, students: Sequence[Student], assistant: Student
     print(
         f"\nErrors: {len(errors)} {errors[:2]}. Under way, early and late in each minute: {first.queue}, {last.queue}."
     )
-    print(f"Memory: {stage.megabytes():,.0f} MB.", flush=True)
+    print(f"Pulses a second: {len(first.seconds['pulse']) / 60:.0f}. Memory: {stage.megabytes():,.0f} MB.", flush=True)
 
 
 async def _beside_slow_requests(http: Any, students: Sequence[Student], assistant: Student) -> None:

@@ -27,7 +27,7 @@ FIRST_LINES = (0.1, 0.2, 0.3)
 
 @transaction.atomic
 def seat_class(size: int) -> None:
-    """Each student has made their prediction and three runs, on one of 30 variants, and is signed in."""
+    """Each student is signed in, on one of 30 variants, and has predicted, made three runs and answered the quiz."""
     [lab] = courses.make_course("load", [courses.CHEAPEST_LINE.read_text("utf-8") + JOB])
     (model := User()).set_password(PASSWORD)
     people = []
@@ -35,7 +35,7 @@ def seat_class(size: int) -> None:
         user = courses.seat(lab.course, str(number), Role.STUDENT if number < size else Role.TA)
         user.password = model.password
         user.save()
-        for block, value in [("call", "near"), *(("line", {"t": t}) for t in FIRST_LINES)]:
+        for block, value in [("call", "near"), *(("line", {"t": t}) for t in FIRST_LINES), ("dearer", "up")]:
             address = Address("load", lab.slug)
             attempt = runs.run_block(actor=user, address=address, block=block, value=value, now=timezone.now()).attempt
         (client := Client()).force_login(user)

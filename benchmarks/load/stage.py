@@ -28,7 +28,7 @@ class Stage:
                 int(Path(database.directory, "data/postmaster.pid").read_text().split()[0]),
                 redis.process.pid,
             ]
-        self.site.command_line = lambda *args: [sys.executable, "-m", "benchmarks.load.manage", *map(str, args)]
+        self.site.command_line = lambda *args: [sys.executable, "-m", "benchmarks.manage", *map(str, args)]
         self.site.command("create_course", "first")
         *self.students, self.assistant = self.ask(f"seat_class({STUDENTS})")
         stack.callback(self.site.kill)

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -23,6 +24,7 @@ class Student:
             "hints": 0,
             "submissions": [],
         }
+        self.wrote = self.had_news = time.monotonic()
         # A page sends one write at a time.
         self.turn = asyncio.Lock()
 
@@ -31,15 +33,24 @@ class Student:
             data = await response.read()
             if response.status >= 300:
                 raise RuntimeError(f"{response.status} from {method} {path}: {data[:200]!r}")
+            self.wrote = self.wrote if method == "GET" else time.monotonic()
             is_plain_json = response.content_type == "application/json" and "Content-Encoding" not in response.headers
             answer = await response.json() if is_plain_json else {}
             self.revision = max(self.revision, answer.get("revision", 0)) if path.startswith(API) else self.revision
             return answer
 
+    @property
+    def is_pulse_due(self) -> bool:
+        """By the page's own rule, in lab.js."""
+        now = time.monotonic()
+        return now - self.had_news > (30 if now - self.wrote < 10 else 10)
+
     async def page(self) -> None:
+        self.had_news = time.monotonic()
         await self.send("GET", PAGE)
 
     async def pulse(self) -> None:
+        self.had_news = time.monotonic()
         await self.send("GET", f"{API}pulse/")
 
     async def open(self) -> None:
@@ -85,7 +96,11 @@ class Student:
         await self.page()
 
     async def floor(self) -> None:
-        await self.send("PATCH", f"/floor/{self.pk}/", {"answers": {"takeaway": "A sentence or two. " * 10}})
+        await self.send(
+            "PATCH",
+            f"/api/v1/courses/load/floor/attempt/{self.pk}/",
+            {"answers": {"takeaway": "A sentence or two. " * 10}},
+        )
 
 
 Action = Callable[[Student], Awaitable[None]]

@@ -1,5 +1,6 @@
 """The web server behind `serve` and `demo`."""
 
+import gc
 import os
 import resource
 import signal
@@ -25,6 +26,8 @@ DEFAULT_PORT = 8000
 KEEP_ALIVE = 15
 CONNECTIONS = 4_000
 DRAIN = 30
+# More than a request makes, so that its objects are freed by their counts before a collection looks at them.
+YOUNG_OBJECTS = 20_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -88,7 +91,7 @@ class Server(BaseApplication):
             "workers": settings.WEB_PROCESSES,
             "threads": settings.WEB_THREADS,
             "worker_connections": min(CONNECTIONS, _open_files() - 200),
-            "worker_class": "gthread",
+            "worker_class": "courseware.project.lanes.Worker",
             "preload_app": True,
             "keepalive": KEEP_ALIVE,
             "graceful_timeout": DRAIN,
@@ -108,7 +111,11 @@ class Server(BaseApplication):
         # Import every page before the fork, so that workers share the memory and the first request is quick.
         get_resolver().url_patterns  # noqa: B018
         connections.close_all()
-        return Handler()
+        handler = Handler()
+        # All of that lives for good. Collections would walk it, stalling requests and unsharing its memory.
+        gc.freeze()
+        gc.set_threshold(YOUNG_OBJECTS)
+        return handler
 
 
 def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:

@@ -19,7 +19,7 @@ if PUBLIC_ADDRESS and PUBLIC_ADDRESS.scheme == "https":
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
 
 WEB_PROCESSES = environment.whole_number("BASERATE_WEB_PROCESSES", min(os.cpu_count() or 1, 4), 64)
-# Python runs one thread of a process at a time. The others only keep a slow request from holding up saves.
+# Beside the one for quick requests. See lanes.py.
 WEB_THREADS = 12
 REQUESTS_A_MINUTE = environment.whole_number("BASERATE_REQUESTS_A_MINUTE", 3_000, 10**9)
 
@@ -89,7 +89,8 @@ CACHES = {
 }
 
 AUTH_USER_MODEL = "courseware.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["courseware.signin.Backend"]
+SESSION_ENGINE = "courseware.sessions"
 PASSWORD_HASHERS = ["courseware.signin.PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

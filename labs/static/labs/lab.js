@@ -2,7 +2,7 @@
 import { askForHint, cancelJob, download, handIn, run, underWay } from "./actions.js";
 import { fieldOf } from "./fields.js";
 import { jobs } from "./jobs.js";
-import { connection, retryNow } from "./network.js";
+import { connection, heard, retryNow } from "./network.js";
 import { say, showStatus } from "./notices.js";
 import { changes, storage } from "./outbox.js";
 import { checkPulse, isEditable, paint, refreshSoon } from "./page.js";
@@ -10,6 +10,8 @@ import "./paper.js";
 import { edit, flush, saving, sendOnLeaving } from "./saving.js";
 
 const PULSE = 10_000;
+// A write that was answered says that the lab is open, so other news can wait this long.
+const PULSE_WHILE_WRITING = 30_000;
 const main = document.getElementById("main");
 
 function onAnswer({ type, target }) {
@@ -41,7 +43,10 @@ saving.addEventListener("outdated", refreshSoon);
 jobs.addEventListener("finished", refreshSoon);
 connection.addEventListener("change", showStatus);
 
-setInterval(() => document.hidden || checkPulse(), PULSE);
+setInterval(() => {
+  const isDue = Date.now() - heard.news > (Date.now() - heard.write < PULSE ? PULSE_WHILE_WRITING : PULSE);
+  if (isDue && !document.hidden) checkPulse();
+}, 500);
 addEventListener("republished", refreshSoon);
 addEventListener("online", retryNow);
 addEventListener("focus", checkPulse);

@@ -9,6 +9,9 @@ const LONGEST_PAUSE = 5_000;
 /** Fires "change" when `trouble` changes: "", "offline", "signed-out" or "other-account". */
 export const connection = Object.assign(new EventTarget(), { trouble: "" });
 
+/** When a write was last answered, and when the page last asked how the attempt stands. */
+export const heard = { write: 0, news: Date.now() };
+
 let queue = Promise.resolve();
 let wake = () => {};
 
@@ -40,6 +43,7 @@ export async function request(method, path, body, { headers = {}, keepalive = fa
   } catch {
     // A dropped connection, a time-out, or a proxy's own page: none is the server's answer.
   }
+  if (method !== "GET" && reply.status === 200) heard.write = Date.now();
   setTrouble(troubleIn(reply));
   return reply;
 }

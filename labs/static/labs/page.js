@@ -2,7 +2,7 @@
 import { chartOf } from "./charts.js";
 import { fieldOf } from "./fields.js";
 import { showJobs } from "./jobs.js";
-import { inTurn, request } from "./network.js";
+import { heard, inTurn, request } from "./network.js";
 import { showMessages, showStatus } from "./notices.js";
 import { markPlace } from "./outline.js";
 import { answerFor, flush } from "./saving.js";
@@ -41,6 +41,7 @@ export const isEditable = question => state.open && !state.final.includes(questi
 /** Fetch the page again and take over the parts that differ. Call it in turn. */
 export async function refresh() {
   isOutdated = true;
+  heard.news = Date.now();
   const fresh = await fetchPage();
   if (!fresh || stateOf(fresh).attempt !== state.attempt) return;
   isOutdated = false;
@@ -67,6 +68,7 @@ export function refreshSoon() {
 
 /** Ask whether a lock, a release or another device has changed anything. */
 export async function checkPulse() {
+  heard.news = Date.now();
   const { status, body } = await request("GET", "pulse/");
   if (status === 404) {
     Object.assign(state, { open: false, closed_reason: body.detail });
