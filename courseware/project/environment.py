@@ -93,7 +93,7 @@ def database(directory: Path) -> dict:
             raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
         return {**found, "OPTIONS": {"connect_timeout": 5, **found.get("OPTIONS", {})}}
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "courseware.project.sqlite",
         "NAME": directory / "baserate.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {
