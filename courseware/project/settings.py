@@ -1,3 +1,4 @@
+import hmac
 import os
 
 from courseware.project import environment
@@ -121,6 +122,8 @@ REDIS_URL = environment.redis_url()
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 # In memory, the default interval would hold each job back by most of a second.
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2.0} if REDIS_URL else {"polling_interval": 0.05}
+# Two sites on one Redis would otherwise take each other's messages.
+CELERY_TASK_DEFAULT_QUEUE = f"baserate-{hmac.new(SECRET_KEY.encode(), b'queue', 'sha256').hexdigest()[:12]}"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

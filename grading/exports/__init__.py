@@ -86,7 +86,7 @@ def export_grades(
         "layout": layout,
         "labs": [lab.slug for lab in book.labs],
         "section": section,
-        "students": len(book.students),
+        "rows": len(book.students),
     }
     audit.record(actor, "exported grades", course, course=course, at=now, **details)
     return export

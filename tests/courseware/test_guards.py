@@ -92,5 +92,5 @@ def test_what_has_expired_is_deleted(student):
             cursor.execute(f"SELECT count(*) FROM {housekeeping.CACHE_TABLE}")
             return cursor.fetchone()[0], Session.objects.count()
 
-    cache.set("a roster", b"names", 3_600)
+    cache.set("roster", b"names", 3_600)
     assert [left(minutes=30), left(hours=2), left(days=30)] == [(1, 1), (0, 1), (0, 0)]

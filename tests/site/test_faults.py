@@ -63,7 +63,8 @@ def test_with_redis_emptied_or_down_students_sign_in_save_and_submit(own, tmp_pa
     assert [writer.retries for writer in students.writers] == [0] * 4
 
 
-def test_postgresql_crashing_and_restarting(own, tmp_path, redis):
+@pytest.mark.usefixtures("redis_site")
+def test_postgresql_crashing_and_restarting_while_another_site_shares_redis(own, tmp_path, redis):
     with programs.PostgreSQL() as database:
         site = own(Site(tmp_path, database.new_database(), redis.url))
         with Class(site).writing() as students:

@@ -152,7 +152,7 @@ PLAY = [
 ]
 FRONT = [
     ("minuts: 5 <<<", "Did you mean `minutes`?"),
-    ("objectives: [Read a matrix, and price it] <<<", "split this at a comma"),
+    ("objectives: [Read a matrix, and price it] <<<", "with `and price it` at a comma"),
     ("summary: '{[1, 2]}' <<<", "only one number"),
     ("data:\n  d:\n    a: [1, 2]\n    b: [1] <<<", "`b` has 1 rows"),
     ("data:\n  d:\n    a: [1, two] <<<", "mixes numbers with `two`"),
