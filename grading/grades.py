@@ -6,6 +6,8 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from django.db.models import QuerySet
+
 from courseware.prepared import Prepared, Slot
 from grading.models import Grade, Submission
 from labs import scoring
@@ -14,14 +16,12 @@ from labs.replaying import replayed
 from labs.versions import document_of
 from labs.work import Work
 
-_latest = Prepared(
-    lambda: (
-        Grade.objects.oldest_first()
-        .filter(submission__attempt=Slot("attempt"))
-        .select_related("submission")
-        .reverse()[:1]
-    )
-)
+_of_one = Prepared(lambda: _events().filter(submission__attempt=Slot("attempt")))
+_latest = Prepared(lambda: _of_one.build().reverse()[:1])
+
+
+def _events() -> QuerySet[Grade]:
+    return Grade.objects.oldest_first().select_related("submission")
 
 
 def current_grade(attempt: Attempt) -> Grade | None:
@@ -36,9 +36,13 @@ def current_grades(attempts: Sequence[Attempt]) -> dict[int, Grade]:
 
 def grades_of(attempts: Sequence[Attempt], *deferred: str) -> dict[int, list[Grade]]:
     """By attempt id, the latest event of each submission, oldest first. It takes one query."""
-    events = Grade.objects.oldest_first().filter(submission__attempt__in=attempts).select_related("submission")
+    events = (
+        _of_one(attempt=attempts[0].pk)
+        if len(attempts) == 1
+        else _events().filter(submission__attempt__in=attempts).defer(*deferred).iterator()
+    )
     by_attempt = defaultdict(list)
-    for grade in {grade.submission_id: grade for grade in events.defer(*deferred).iterator()}.values():
+    for grade in {grade.submission_id: grade for grade in events}.values():
         by_attempt[grade.submission.attempt_id].append(grade)
     return dict(by_attempt)
 

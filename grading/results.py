@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
+from django.db.models import QuerySet
+
 from courseware.batches import batches
+from courseware.prepared import Prepared, Slot
 from grading.grades import grades_of
 from grading.models import Grade, Result, Ruling
 from labs import access
@@ -14,6 +17,11 @@ from labs.versions import document_of
 DERIVED = ["state", "grade", "hundredths", "hundredths_possible", "days_late", "penalty", "unmarked"]
 # Reading them would take longer than all else here.
 BULKY = ("submission__answers", "submission__hints_shown")
+_rulings_on_one = Prepared(lambda: _rulings(attempt=Slot("attempt")))
+
+
+def _rulings(**on: object) -> QuerySet[Ruling]:
+    return Ruling.objects.filter(**on).order_by("id")
 
 
 def refresh(lab: Lab, attempts: Sequence[Attempt]) -> None:
@@ -25,7 +33,8 @@ def refresh(lab: Lab, attempts: Sequence[Attempt]) -> None:
 
 
 def derive_all(lab: Lab, attempts: Sequence[Attempt], grades: dict[int, list[Grade]]) -> dict[int, Result | None]:
-    rulings = {ruling.attempt_id: ruling for ruling in Ruling.objects.filter(attempt__in=attempts).order_by("id")}
+    made = _rulings_on_one(attempt=attempts[0].pk) if len(attempts) == 1 else _rulings(attempt__in=attempts)
+    rulings = {ruling.attempt_id: ruling for ruling in made}
     terms = terms_of(lab, attempts)
     return {a.pk: derive(lab, a, terms[a.pk], grades.get(a.pk, []), rulings.get(a.pk)) for a in attempts}
 

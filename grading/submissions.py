@@ -33,13 +33,12 @@ def submit(*, actor: User, address: Address, key: str = "", base_revision: int |
         raise Invalid(f"An Idempotency-Key is printable text of at most {MAX_KEY_LENGTH} characters.")
     with holding(actor, address, now) as attempt:
         # Asked before the lock, so that a student whose first request got in is told so.
-        events = Grade.objects.oldest_first().filter(submission__attempt=attempt, submission__idempotency_key=key)
-        if key and (earlier := events.last()):
+        latest = current_grade(attempt)
+        if key and latest and (earlier := _graded_under(attempt, key)):
             return Receipt(attempt, earlier, is_new=False)
         access_to(attempt, now).require_open()
         reread(attempt.lab)
-        work, latest = work_of(attempt), current_grade(attempt)
-        last = latest.submission if latest else None
+        work, last = work_of(attempt), latest.submission if latest else None
         if latest and not key and _is_repeat(attempt, work, latest.submission):
             return Receipt(attempt, latest, is_new=False)
         if base_revision is not None and base_revision != attempt.revision:
@@ -111,6 +110,10 @@ def store(lab: Lab, new: list[Grade]) -> None:
     Submission.objects.bulk_create(grade.submission for grade in new)
     Grade.objects.bulk_create(new)
     results.refresh(lab, [grade.submission.attempt for grade in new])
+
+
+def _graded_under(attempt: Attempt, key: str) -> Grade | None:
+    return Grade.objects.oldest_first().filter(submission__attempt=attempt, submission__idempotency_key=key).last()
 
 
 def _is_repeat(attempt: Attempt, work: Work, last: Submission) -> bool:

@@ -90,12 +90,16 @@ def holding(actor: User, address: Address, now: datetime) -> Iterator[Attempt]:
 
 def hold_lab(lab: Lab) -> None:
     """Take the lab's row, which makes other locks, releases and new attempts wait, and reread its settings."""
-    reread(lab, Lab.with_previews.select_for_update())
+    _take(lab, Lab.with_previews.select_for_update().values_list(*GRADING, *STATE).get(pk=lab.pk))
 
 
-def reread(lab: Lab, labs: QuerySet[Lab] | None = None) -> None:
+def reread(lab: Lab) -> None:
     """A lab that was fetched beside a held attempt has its settings as they were before the wait."""
-    for name, value in (Lab.with_previews if labs is None else labs).values(*GRADING, *STATE).get(pk=lab.pk).items():
+    _take(lab, _settings(lab=lab.pk)[0])
+
+
+def _take(lab: Lab, settings: Sequence[Any]) -> None:
+    for name, value in zip((*GRADING, *STATE), settings, strict=True):
         setattr(lab, name, value)
 
 
@@ -203,6 +207,7 @@ def _own(*joined: str) -> QuerySet[Attempt]:
 # without, since a joined row is as it was before the wait.
 _to_read = Prepared(lambda: _own("result"))
 _to_hold = Prepared(lambda: _own().select_for_update(of=["self"]))
+_settings = Prepared(lambda: Lab.with_previews.filter(pk=Slot("lab")).values_list(*GRADING, *STATE))
 _runs_of_one = Prepared(lambda: _stored(Run.objects.filter(attempt=Slot("attempt"))))
 
 

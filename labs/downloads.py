@@ -6,10 +6,10 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from courseware import spreadsheets
+from courseware.compression import gzip_page
 from courseware.refusals import NotFound
 from courseware.roles import signed_in
 from labs import attempts, public

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from courseware import prepared
 from courseware.models import User
 from courseware.refusals import Conflict, Final, Invalid
 from labs.access import access_to
@@ -24,7 +25,7 @@ def save_answers(
         questions = {id: question_in(attempt, id) for id in answers if id not in removed}
         cleaned = {id: None if answers[id] is None else q.clean(answers[id]) for id, q in questions.items()}
         if merge(attempt, cleaned, base_revision, now) or removed:
-            attempt.save(update_fields=[*DRAFT_FIELDS, *["set_aside"] * bool(removed)])
+            prepared.update(attempt, [*DRAFT_FIELDS, *["set_aside"] * bool(removed)])
     return attempt
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from courseware import prepared
 from courseware.models import User
 from courseware.refusals import Forbidden
 from labs.access import access_to
@@ -42,7 +43,7 @@ def reveal_hint(*, actor: User, address: Address, block: str, rung: int | None =
             row = HintRung.objects.get(ladder__version=attempt.version, ladder__block=carrier.id, number=number)
             attempt.reveals.create(rung=row, at=now)
             attempt.hints_shown[carrier.id] = number
-            attempt.save(update_fields=["hints_shown"])
+            prepared.update(attempt, ["hints_shown"])
     return Hint(attempt, number, html)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from courseware import prepared
 from courseware.models import User
 from courseware.refusals import Final, Invalid
 from labs import drafts
@@ -55,7 +56,7 @@ def run_block(
             attempt.revision += not is_saved
             work = keep(attempt, work, run, now)
         if is_kept or is_saved:
-            attempt.save(update_fields=RUN_FIELDS)
+            prepared.update(attempt, RUN_FIELDS)
     return Outcome(attempt, work, run, counted)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from analytics.jobs import queue
 from analytics.models import Job
+from courseware import prepared
 from courseware.models import User
 from courseware.refusals import Invalid
 from labs import drafts, runs
@@ -13,6 +14,7 @@ from labs.access import access_to
 from labs.attempts import Address, answerable, holding, question_in, work_of
 from labs.blocks.simulate import Simulate
 from labs.models import Attempt
+from labs.work import Work
 
 Statuses = dict[str, dict[str, Any]]
 
@@ -30,9 +32,14 @@ def start(
         if question.finished(value, spec.key, dict) not in work.runs_of(block):
             runs.require_a_try(attempt, work, question)
         drafts.merge(attempt, {block: value}, attempt.revision if base_revision is None else base_revision, now)
+        # Most of a class asks for a result that is there already, and need not join the queue.
+        if block not in attempt.jobs and queue.is_done(spec.key):
+            _with_result(attempt, work, block, value, spec.key, now)
+            prepared.update(attempt, runs.RUN_FIELDS)
+            return attempt
         queue.request(seat=attempt.seat, slot=slot(attempt, block), spec=spec, now=now)
         attempt.jobs[block] = {"key": spec.key, "value": value}
-        attempt.save(update_fields=[*drafts.DRAFT_FIELDS, "jobs"])
+        prepared.update(attempt, [*drafts.DRAFT_FIELDS, "jobs"])
     return attempt
 
 
@@ -41,7 +48,7 @@ def cancel(*, actor: User, address: Address, block: str, now: datetime) -> Attem
     with holding(actor, address, now) as attempt:
         if attempt.jobs.pop(_simulation(attempt, block).id, None):
             queue.detach(seat=attempt.seat, slot=slot(attempt, block))
-            attempt.save(update_fields=["jobs"])
+            prepared.update(attempt, ["jobs"])
     return attempt
 
 
@@ -65,12 +72,17 @@ def _keep_runs(attempt: Attempt, blocks: list[str], now: datetime) -> None:
     work = work_of(attempt)
     for block in blocks:
         asked = attempt.jobs.pop(block)
-        run = _simulation(attempt, block).finished(asked["value"], asked["key"], partial(queue.output_of, asked["key"]))
         queue.detach(seat=attempt.seat, slot=slot(attempt, block))
-        if work.runs_of(block)[-1:] != [run] and len(work.runs) < runs.MAX_KEPT:
-            attempt.revision += 1
-            work = runs.keep(attempt, work, run, now)
-    attempt.save(update_fields=[*runs.RUN_FIELDS, "jobs"])
+        work = _with_result(attempt, work, block, asked["value"], asked["key"], now)
+    prepared.update(attempt, [*runs.RUN_FIELDS, "jobs"])
+
+
+def _with_result(attempt: Attempt, work: Work, block: str, value: Any, key: str, now: datetime) -> Work:
+    run = _simulation(attempt, block).finished(value, key, partial(queue.output_of, key))
+    if work.runs_of(block)[-1:] == [run] or len(work.runs) >= runs.MAX_KEPT:
+        return work
+    attempt.revision += 1
+    return runs.keep(attempt, work, run, now)
 
 
 def _jobs(attempt: Attempt) -> dict[str, Job]:

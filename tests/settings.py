@@ -15,8 +15,11 @@ if programs.ON_POSTGRESQL:
     os.environ["DATABASE_URL"] = programs.shared_postgresql().new_database()
 
 from courseware.project.settings import *  # noqa: E402, F403
-from courseware.project.settings import STATIC_ROOT, STORAGES  # noqa: E402
+from courseware.project.settings import DATABASES, STATIC_ROOT, STORAGES  # noqa: E402
 
+# pytest-django keeps a database in memory only under this name. A live site has the real backend.
+if not programs.ON_POSTGRESQL:
+    DATABASES["default"]["ENGINE"] = "django.db.backends.sqlite3"
 # A live site gets a database of its own.
 os.environ.pop("DATABASE_URL", None)
 # Only `serve` collects static files, and the browser tests run it for real.

@@ -6,17 +6,21 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 from django.db import transaction
+from django.db.models import CharField
 
 from analytics.jobs import waking
 from analytics.jobs.packing import unpack
 from analytics.jobs.spec import Spec
 from analytics.models import UNFINISHED, Job, JobData, Watcher
 from courseware.models import Enrollment, User
+from courseware.prepared import Prepared, Slot
 from courseware.refusals import TooMany
 
 MAX_UNFINISHED = 3
 # For this long, whoever asks for a job that has failed gets its message. A class must not rerun it 300 times.
 FAILURE_STANDS = timedelta(minutes=5)
+
+_done = Prepared(lambda: Job.objects.filter(pk=Slot("key", CharField), state=Job.State.DONE).values_list("key"))
 
 
 @transaction.atomic
@@ -55,6 +59,10 @@ def detach(*, seat: Enrollment, slot: str) -> None:
     if job.is_unfinished and not job.watchers.exists():
         Job.objects.filter(pk=job.pk).update(state=Job.State.CANCELLED)
         JobData.objects.filter(job=job).delete()
+
+
+def is_done(key: str) -> bool:
+    return bool(_done(key=key))
 
 
 def status(job: Job) -> dict[str, Any]:

@@ -74,4 +74,4 @@ async def keep_pulse(timings: Timings, students: Sequence[Student], seconds: flo
 def space_out(students: Sequence[Student]) -> None:
     """As if all had been at work until now. Otherwise each page's pulse would be overdue at the same instant."""
     for student in students:
-        student.wrote, student.had_news = time.monotonic(), time.monotonic() - student.random.uniform(0, 30)
+        student.wrote, student.had_news = time.monotonic(), time.monotonic() - student.random.uniform(0, 60)

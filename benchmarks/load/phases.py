@@ -37,13 +37,13 @@ async def measure(stage: Stage) -> None:
         await _sign_in(http, students[:300])
         await _lecture(stage, students, assistant)
         await _beside_slow_requests(http, students, assistant)
-        highest = await _highest(lambda timings, rate: _class_at(timings, students, rate, 15), len(students) / EVERY)
+        highest = await _highest(lambda timings, rate: _class_at(timings, students, rate, 15), 180, 20)
         stored = stage.ask("print_stored()")
         assert [one.pk for one in students if stored[str(one.pk)] != one.acknowledged] == [], "Writes differ."
         print("\nEvery acknowledged answer, run, hint and submission is stored exactly once.")
         # Last, since the floor overwrites answers.
         await _cpu(stage, students)
-        floor = await _highest(lambda timings, rate: arrive(timings, students, {Student.floor: 1}, rate, 6), 500)
+        floor = await _highest(lambda timings, rate: arrive(timings, students, {Student.floor: 1}, rate, 6), 400, 50)
         print(f"\nHighest sustained: {highest:.0f} actions a second. Floor: {floor:.0f} requests.")
     assert not stage.site.crashes, stage.site.log
 
@@ -145,10 +145,12 @@ async def _cpu(stage: Stage, students: Sequence[Student]) -> None:
         print(f"| {name} | {milliseconds:.2f} | {milliseconds / used['Floor']:.2f}× |", flush=True)
 
 
-async def _highest(load: Callable[[Timings, float], Awaitable[None]], lowest: float) -> float:
-    """Rises by a tenth of `lowest` until there is an error, or the median action takes over a quarter of a second."""
-    for step in range(30):
-        await load(timings := Timings(), rate := lowest * (1 + step / 10))
+async def _highest(load: Callable[[Timings, float], Awaitable[None]], lowest: int, step: int) -> int:
+    """Rises until there is an error, or the median action takes over a quarter of a second. 0 if it starts so."""
+    sustained = 0
+    for rate in range(lowest, lowest + 30 * step, step):
+        await load(timings := Timings(), rate)
         if timings.errors or timings.percentile(50) > 0.25:
             break
-    return rate - lowest / 10
+        sustained = rate
+    return sustained

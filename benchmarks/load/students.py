@@ -25,14 +25,17 @@ class Student:
             "submissions": [],
         }
         self.wrote = self.had_news = time.monotonic()
+        self.delay = 0.0
         # A page sends one write at a time.
         self.turn = asyncio.Lock()
 
     async def send(self, method: str, path: str, body: Any = None, **headers: str) -> Any:
+        asked = time.monotonic()
         async with self.http.request(method, path, json=body, headers=self.headers | headers) as response:
             data = await response.read()
             if response.status >= 300:
                 raise RuntimeError(f"{response.status} from {method} {path}: {data[:200]!r}")
+            self.delay = self.delay if path == PAGE else time.monotonic() - asked
             self.wrote = self.wrote if method == "GET" else time.monotonic()
             is_plain_json = response.content_type == "application/json" and "Content-Encoding" not in response.headers
             answer = await response.json() if is_plain_json else {}
@@ -43,7 +46,7 @@ class Student:
     def is_pulse_due(self) -> bool:
         """By the page's own rule, in lab.js."""
         now = time.monotonic()
-        return now - self.had_news > (30 if now - self.wrote < 10 else 10)
+        return now - self.had_news > (60 if now - self.wrote < 15 or self.delay > 0.5 else 10)
 
     async def page(self) -> None:
         self.had_news = time.monotonic()

@@ -86,12 +86,15 @@ def database(directory: Path) -> dict:
         if not url.startswith(("postgres://", "postgresql://")):
             raise ImproperlyConfigured("DATABASE_URL must start with postgresql://. Leave it unset for SQLite.")
         try:
-            found = dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True)
+            found = dj_database_url.parse(
+                url, "courseware.project.postgresql", conn_max_age=None, conn_health_checks=True
+            )
         except ValueError as error:
             raise ImproperlyConfigured("DATABASE_URL is not a valid address.") from error
         if not found["NAME"]:
             raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
-        return {**found, "OPTIONS": {"connect_timeout": 5, **found.get("OPTIONS", {})}}
+        # Only the queries of courseware/prepared.py bind on the server, so only they are prepared there.
+        return {**found, "OPTIONS": {"connect_timeout": 5, "prepare_threshold": 1, **found.get("OPTIONS", {})}}
     return {
         "ENGINE": "courseware.project.sqlite",
         "NAME": directory / "baserate.sqlite3",

@@ -19,7 +19,9 @@ if PUBLIC_ADDRESS and PUBLIC_ADDRESS.scheme == "https":
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
 
-WEB_PROCESSES = environment.whole_number("BASERATE_WEB_PROCESSES", min(os.cpu_count() or 1, 4), 64)
+# The extra one uses a core while another waits for PostgreSQL. On SQLite it would only wait for the write lock.
+CORES = min(os.cpu_count() or 1, 4)
+WEB_PROCESSES = environment.whole_number("BASERATE_WEB_PROCESSES", CORES + bool(os.environ.get("DATABASE_URL")), 64)
 # Beside the one for quick requests. See lanes.py.
 WEB_THREADS = 12
 REQUESTS_A_MINUTE = environment.whole_number("BASERATE_REQUESTS_A_MINUTE", 3_000, 10**9)

@@ -2,9 +2,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
+from courseware.compression import gzip_page
 from courseware.roles import signed_in
 from grading import marking
 from grading.insight.panels import Panels

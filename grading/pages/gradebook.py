@@ -11,9 +11,9 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import mark_safe
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
+from courseware.compression import gzip_page
 from courseware.models import Enrollment
 from courseware.roles import STAFF, course_for, signed_in
 from courseware.templatetags.look import points

@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
+from courseware.compression import gzip_page
 from courseware.refusals import NotFound
 from courseware.roles import signed_in, student_for
 from grading.grades import current_grade

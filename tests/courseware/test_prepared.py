@@ -1,6 +1,7 @@
 from django.db.models import CharField
+from django.utils import timezone
 
-from courseware.prepared import Prepared, Slot
+from courseware.prepared import Prepared, Slot, update
 from labs.models import Attempt
 
 
@@ -19,3 +20,12 @@ def test_a_prepared_query_gives_what_its_queryset_gives_for_each_value(past_gate
     for seat, slug in cases:
         assert facts(whole(seat=seat, slug=slug)) == facts(plain(seat, slug))
         assert part(seat=seat) == list(plain(seat, "first-lab").values_list("answers", "started_at"))
+
+
+def test_a_prepared_update_writes_the_named_fields_of_one_row(past_gate, ta):
+    ta.page()
+    own, other = Attempt.objects.order_by("pk")
+    own.answers, own.saved_at, own.revision = {"why": "100% 'sure'", "n": [1.5, None]}, timezone.now(), 99
+    update(own, ["answers", "saved_at"])
+    stored = list(Attempt.objects.order_by("pk").values_list("answers", "saved_at", "revision"))
+    assert stored == [(own.answers, own.saved_at, 1), (other.answers, None, 0)]

@@ -13,6 +13,8 @@ QUICK_TRIES = 100
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    transaction_mode: str | None
+
     def _start_transaction_under_autocommit(self) -> None:
         begin, patience = f"BEGIN {self.transaction_mode or ''}", self.settings_dict["OPTIONS"]["timeout"]
         with self.wrap_database_errors:

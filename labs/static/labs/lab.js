@@ -10,8 +10,11 @@ import "./paper.js";
 import { edit, flush, saving, sendOnLeaving } from "./saving.js";
 
 const PULSE = 10_000;
-// A write that was answered says that the lab is open, so other news can wait this long.
-const PULSE_WHILE_WRITING = 30_000;
+// For this long after a write was answered, the lab is taken to be open and other news can wait.
+const WRITING = 15_000;
+const SLOW_PULSE = 60_000;
+// After an answer as slow as this the server is busy, and saves need it more.
+const BUSY = 500;
 const main = document.getElementById("main");
 
 function onAnswer({ type, target }) {
@@ -44,8 +47,8 @@ jobs.addEventListener("finished", refreshSoon);
 connection.addEventListener("change", showStatus);
 
 setInterval(() => {
-  const isDue = Date.now() - heard.news > (Date.now() - heard.write < PULSE ? PULSE_WHILE_WRITING : PULSE);
-  if (isDue && !document.hidden) checkPulse();
+  const canWait = Date.now() - heard.write < WRITING || heard.delay > BUSY;
+  if (Date.now() - heard.news > (canWait ? SLOW_PULSE : PULSE) && !document.hidden) checkPulse();
 }, 500);
 addEventListener("republished", refreshSoon);
 addEventListener("online", retryNow);

@@ -9,8 +9,8 @@ const LONGEST_PAUSE = 5_000;
 /** Fires "change" when `trouble` changes: "", "offline", "signed-out" or "other-account". */
 export const connection = Object.assign(new EventTarget(), { trouble: "" });
 
-/** When a write was last answered, and when the page last asked how the attempt stands. */
-export const heard = { write: 0, news: Date.now() };
+/** When a write was last answered, when the page last asked how the attempt stands, and how long the last answer took. */
+export const heard = { write: 0, news: Date.now(), delay: 0 };
 
 let queue = Promise.resolve();
 let wake = () => {};
@@ -24,6 +24,7 @@ export function inTurn(task) {
 
 /** @returns {Promise<Reply>} */
 export async function request(method, path, body, { headers = {}, keepalive = false } = {}) {
+  const asked = Date.now();
   let reply = { status: 0, body: {} };
   try {
     const response = await fetch(state.api + path, {
@@ -44,6 +45,7 @@ export async function request(method, path, body, { headers = {}, keepalive = fa
     // A dropped connection, a time-out, or a proxy's own page: none is the server's answer.
   }
   if (method !== "GET" && reply.status === 200) heard.write = Date.now();
+  heard.delay = reply.status === 200 ? Date.now() - asked : 0;
   setTrouble(troubleIn(reply));
   return reply;
 }
