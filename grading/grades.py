@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from django.db.models import QuerySet
@@ -16,12 +17,16 @@ from labs.replaying import replayed
 from labs.versions import document_of
 from labs.work import Work
 
-_of_one = Prepared(lambda: _events().filter(submission__attempt=Slot("attempt")))
-_latest = Prepared(lambda: _of_one.build().reverse()[:1])
+_latest = Prepared(lambda: _events().filter(submission__attempt=Slot("attempt")).reverse()[:1])
 
 
-def _events() -> QuerySet[Grade]:
-    return Grade.objects.oldest_first().select_related("submission")
+def _events(*deferred: str) -> QuerySet[Grade]:
+    return Grade.objects.oldest_first().select_related("submission").defer(*deferred)
+
+
+@cache
+def _of_one(*deferred: str) -> Prepared:
+    return Prepared(lambda: _events(*deferred).filter(submission__attempt=Slot("attempt")))
 
 
 def current_grade(attempt: Attempt) -> Grade | None:
@@ -37,9 +42,9 @@ def current_grades(attempts: Sequence[Attempt]) -> dict[int, Grade]:
 def grades_of(attempts: Sequence[Attempt], *deferred: str) -> dict[int, list[Grade]]:
     """By attempt id, the latest event of each submission, oldest first. It takes one query."""
     events = (
-        _of_one(attempt=attempts[0].pk)
+        _of_one(*deferred)(attempt=attempts[0].pk)
         if len(attempts) == 1
-        else _events().filter(submission__attempt__in=attempts).defer(*deferred).iterator()
+        else _events(*deferred).filter(submission__attempt__in=attempts).iterator()
     )
     by_attempt = defaultdict(list)
     for grade in {grade.submission_id: grade for grade in events}.values():

@@ -56,7 +56,11 @@ class Tally:
 def tally(lab: Lab, document: Document, students: QuerySet[Enrollment], now: datetime) -> Tally:
     mine = {"is_trial": False, "seat__in": students.order_by()}
     attempts, found = lab.attempts.filter(revision__gt=0, **mine), Tally(students.count())
-    stuck_on = _count_runs(found, document, Run.objects.filter(attempt__in=attempts, version=F("attempt__version")))
+    # By the join alone. Beside `attempt__in`, SQLite would walk that list again for each attempt.
+    theirs = {f"attempt__{name}": value for name, value in mine.items()}
+    stuck_on = _count_runs(
+        found, document, Run.objects.filter(attempt__lab=lab, version=F("attempt__version"), **theirs)
+    )
     fields = ("pk", "seat", "seat__name", "answers", "hints_shown", "saved_at", "closed_at", "result__grade")
     drafted = [id for id, q in document.questions.items() if not q.is_checked]
     for pk, seat, name, answers, hints, saved_at, closed_at, grade in attempts.values_list(*fields).iterator():
