@@ -4,7 +4,6 @@ import sqlite3
 
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from courseware.models import Enrollment
@@ -28,9 +27,11 @@ TAKEAWAY = "```text\nid: takeaway\nprompt: Well?\n```"
 
 
 def statements(request):
-    with CaptureQueriesContext(connection) as captured:
+    # Django's own log has no text for a statement that PostgreSQL had prepared.
+    sent = []
+    with connection.execute_wrapper(lambda execute, sql, *more: (sent.append(sql), execute(sql, *more))[1]):
         assert request().status_code == 200
-    return sum(not query["sql"].startswith(("SAVEPOINT", "RELEASE", "BEGIN", "COMMIT")) for query in captured)
+    return sum(not sql.startswith(("SAVEPOINT", "RELEASE", "BEGIN", "COMMIT")) for sql in sent)
 
 
 @pytest.mark.parametrize("size", [1, 60])
