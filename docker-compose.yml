@@ -11,6 +11,12 @@ x-app: &app
     BASERATE_SECRET_KEY: ${BASERATE_SECRET_KEY:?Set it to 50 or more random characters}
     BASERATE_MAIL_URL: ${BASERATE_MAIL_URL:-}
     BASERATE_MAIL_FROM: ${BASERATE_MAIL_FROM:-}
+    BASERATE_NOTEBOOK_URL: ${BASERATE_NOTEBOOK_URL:-}
+    BASERATE_OIDC_ISSUER: ${BASERATE_OIDC_ISSUER:-}
+    BASERATE_OIDC_CLIENT_ID: ${BASERATE_OIDC_CLIENT_ID:-}
+    BASERATE_OIDC_CLIENT_SECRET: ${BASERATE_OIDC_CLIENT_SECRET:-}
+    BASERATE_OIDC_NAME: ${BASERATE_OIDC_NAME:-}
+    BASERATE_OIDC_LOGIN_CLAIM: ${BASERATE_OIDC_LOGIN_CLAIM:-}
     BASERATE_WEB_PROCESSES: ${BASERATE_WEB_PROCESSES:-}
     BASERATE_REQUESTS_A_MINUTE: ${BASERATE_REQUESTS_A_MINUTE:-}
     DATABASE_URL: postgresql://baserate@db:5432/baserate
@@ -65,6 +71,7 @@ services:
     command: [caddy, run, --config, /etc/caddy/Caddyfile, --adapter, caddyfile]
     environment:
       BASERATE_URL: ${BASERATE_URL}
+      BASERATE_NOTEBOOK_URL: ${BASERATE_NOTEBOOK_URL:-}
     ports: ["80:80", "443:443"]
     volumes: ["./deploy/Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
     depends_on:

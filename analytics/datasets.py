@@ -22,12 +22,12 @@ def stage(data: bytes, now: datetime) -> str:
     return label
 
 
-@transaction.atomic
 def store(data: bytes, now: datetime, kind: str = "") -> str:
     """Keep a file, once however often it is given. Returns its digest."""
     digest = digest_of(data, kind)
     if not Dataset.objects.filter(pk=digest).exists():
-        adopt(digest, stage(data, now), len(data), now)
+        adopt(digest, label := stage(data, now), len(data), now)
+        discard(label)
     return digest
 
 

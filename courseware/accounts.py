@@ -1,8 +1,10 @@
 """Accounts and their API tokens."""
 
 import hashlib
+import re
 import secrets
 from datetime import datetime
+from itertools import chain, count
 
 from django.db import transaction
 from django.utils.crypto import get_random_string
@@ -31,6 +33,13 @@ def create_account(login: str, password: str, email: str = "") -> User:
     validate(user)
     user.save()
     return user
+
+
+def create_vouched_account(wanted: str) -> User:
+    """For someone whom another service signs in. It has no password, and no address by which to get one."""
+    stem = re.sub(r"[^\w.@+-]+", "", User.normalize_username(wanted))[:100] or "student"
+    logins = chain([stem], (f"{stem}-{secrets.token_hex(3)}" for _ in count()))
+    return User.objects.create_user(next(login for login in logins if not find_account(login)))
 
 
 @transaction.atomic

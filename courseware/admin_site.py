@@ -20,7 +20,7 @@ from courseware.refusals import Forbidden
 from courseware.roles import courses_taught_by
 
 # Their groups, permissions and e-mail addresses decide nothing on this site.
-HIDDEN_APPS = ("auth", "account")
+HIDDEN_APPS = ("auth", "account", "socialaccount")
 # No page uses these, and `view_on_site` would look up a row of any course.
 UNUSED_ROUTES = ("app_list", "autocomplete", "password_change_done", "view_on_site")
 RECENT_CHANGES = 8

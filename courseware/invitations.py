@@ -8,10 +8,9 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
-from courseware import audit, mail
+from courseware import mail, seats
 from courseware.models import Enrollment, User
 from courseware.refusals import NotFound
-from courseware.validation import validate
 
 LIFETIME = timedelta(days=14)
 SALT = "courseware.invitations"
@@ -36,13 +35,7 @@ def invited_seat(token: str) -> Enrollment:
 
 @transaction.atomic
 def claim_seat(*, actor: User, token: str, now: datetime) -> Enrollment:
-    seat = invited_seat(token)
-    seat.user = actor
-    seat.times_claimed += 1
-    validate(seat)
-    seat.save()
-    audit.record(actor, "claimed seat", seat, course=seat.course, at=now)
-    return seat
+    return seats.claim(actor=actor, seat=invited_seat(token), now=now)
 
 
 def send_invitation(seat: Enrollment, connection: Any = None) -> None:

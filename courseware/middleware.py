@@ -10,6 +10,7 @@ from courseware.refusals import Refusal, Unavailable
 
 logger = logging.getLogger(__name__)
 
+CSP = "Content-Security-Policy"
 # Plotly and table cells style elements inline. No script may be inline, and nothing comes from another host.
 POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
@@ -19,9 +20,15 @@ NO_DATABASE = "The site cannot use its database just now. Your saved work is saf
 UNKNOWN_HOST = "This site is not served under that name. Its operator sets the public address in BASERATE_URL.\n"
 
 
+def allow(response: HttpResponse, directive: str, sources: str) -> None:
+    """Give one directive of this answer's policy other sources."""
+    others = (part for part in response.get(CSP, POLICY).split("; ") if not part.startswith(directive))
+    response[CSP] = "; ".join([*others, f"{directive} {sources}"])
+
+
 def allow_framing(response: HttpResponse) -> None:
     """By this site's own pages, and no other's."""
-    response["Content-Security-Policy"] = POLICY.replace("frame-ancestors 'none'", "frame-ancestors 'self'")
+    allow(response, "frame-ancestors", "'self'")
     response["X-Frame-Options"] = "SAMEORIGIN"
 
 
@@ -38,7 +45,7 @@ class SiteMiddleware:
             # Django would log a traceback that points to a setting which an operator cannot reach.
             return HttpResponse(UNKNOWN_HOST, status=400, content_type="text/plain")
         response = self.get_response(request)
-        response.setdefault("Content-Security-Policy", POLICY)
+        response.setdefault(CSP, POLICY)
         # Back must not bring up stale work, or another student's on a shared computer.
         response.setdefault("Cache-Control", "no-store")
         return response

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
@@ -25,7 +26,9 @@ def home(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     seats = list(seats_of(user).select_related("course").order_by("course__title"))
     has_admin = user.is_superuser or any(seat.role == Role.INSTRUCTOR for seat in seats)
-    return render(request, "courseware/home.html", {"seats": seats, "has_admin": has_admin})
+    return render(
+        request, "courseware/home.html", {"seats": seats, "has_admin": has_admin, "sso": settings.SSO.get("name")}
+    )
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

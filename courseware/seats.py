@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import ProtectedError
 
 from courseware import accounts, audit
-from courseware.models import AuditEntry, Course, Enrollment, Role, Section
+from courseware.models import AuditEntry, Course, Enrollment, Role, Section, User
 from courseware.refusals import Invalid
 from courseware.roles import Actor, require_administrator, require_role
 from courseware.signals import became_student, seats_moved
@@ -65,6 +65,16 @@ def save_seat(*, actor: Actor, seat: Enrollment, now: datetime) -> Enrollment:
     changes = {field: getattr(seat, field) for field in AUDITED if not before or before[field] != getattr(seat, field)}
     if changes:
         audit.record(actor, "changed seat" if before else "enrolled", seat, course=seat.course, at=now, **changes)
+    return seat
+
+
+def claim(*, actor: User, seat: Enrollment, now: datetime) -> Enrollment:
+    """Attach a held, waiting seat to someone who has shown that it is theirs."""
+    seat.user = actor
+    seat.times_claimed += 1
+    validate(seat)
+    seat.save()
+    audit.record(actor, "claimed seat", seat, course=seat.course, at=now)
     return seat
 
 

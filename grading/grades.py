@@ -94,7 +94,8 @@ def marks_still_good(earlier: Grade, later: Grade) -> dict[str, Any]:
 
 def has_same_answer(one: Grade, other: Grade, block: str) -> bool:
     """A change of spacing is no change. A goal is met by a run, so what the keys give must agree too."""
-    answers = [grade.submission.answers.get(block) for grade in (one, other)]
+    asked = ((document_of(grade.version).questions.get(block), grade.submission.answers) for grade in (one, other))
+    answers = [question and question.draft_in(given) for question, given in asked]
     first, second = (answer.split() if isinstance(answer, str) else answer for answer in answers)
     return first == second and one.scored.get(block) == other.scored.get(block)
 

@@ -3,6 +3,7 @@ from decimal import Decimal
 from django.db import models
 
 from courseware.models import Enrollment, User, WrittenOnce
+from grading.lti import models as lti  # noqa: F401 (registers them)
 from labs.models import Attempt, Lab, LabVersion
 
 

@@ -32,7 +32,7 @@ def for_student(attempt: Attempt, work: Work, latest: Grade | None) -> dict[str,
 
 def _review(then: Work, question: Question, grade: Grade) -> dict[str, Any]:
     points, runs = grade.parts.get(question.id), then.runs_of(question.id)
-    answer = question.counted_answer(then.answers.get(question.id), runs)
+    answer = question.counted_answer(question.draft_in(then.answers), runs)
     is_shown = answer is not None and public.block_view(then, question)["state"] == "ready"
     return {
         "answer": question.describe(answer, then.scope(question)) if is_shown else "",
@@ -52,7 +52,7 @@ def _tries(then: Work, question: Question) -> dict[str, Any]:
         "heading": view.get("prompt") or view.get("goal") or view.get("title") or question.id,
         "is_written": question.is_marked_by_staff,
         "reached": then.can_answer(question),
-        "status": question.status(then.answers.get(question.id), runs),
+        "status": question.status(question.draft_in(then.answers), runs),
         "runs": [(question.describe(run.value, then.scope(question)), run.result) for run in runs],
         "hints": then.hints.get(question.id, 0),
         "solution": _solution(then, question),

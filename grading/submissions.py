@@ -66,8 +66,9 @@ def is_since_opening(attempt: Attempt, submission: Submission) -> bool:
 
 
 def keys_within_reach(work: Work) -> tuple[str, ...]:
-    """The questions that the student has reached and whose keys are worth points."""
-    return tuple(q.id for q in work.lab.questions.values() if q.has_secret_key and work.can_answer(q))
+    """The questions that the student has reached and whose keys are worth points, and what holds their answers."""
+    keyed = (q for q in work.lab.questions.values() if q.has_secret_key and work.can_answer(q))
+    return tuple(dict.fromkeys(id for q in keyed for id in (q.id, q.held_by)))
 
 
 def submissions_left(attempt: Attempt, work: Work, last: Submission | None) -> int:
@@ -95,7 +96,7 @@ def freeze(
         gates_passed=attempt.gates_passed,
         times_closed=attempt.times_closed,
         tasks=len(tasks),
-        tasks_attempted=sum(task.is_answered(answers.get(task.id), work.runs_of(task.id)) for task in tasks),
+        tasks_attempted=sum(task.is_answered(task.draft_in(answers), work.runs_of(task.id)) for task in tasks),
     )
     # After a regrade, handing in again must not bring the old keys back.
     version = latest.version if latest and latest.version_id != attempt.version_id else attempt.version

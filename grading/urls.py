@@ -1,7 +1,19 @@
-from django.urls import path
+from django.urls import include, path
 
 from grading import api
-from grading.pages import classroom, course, exporting, extensions, gradebook, lab, marking, record, regrade, watching
+from grading.pages import (
+    classroom,
+    course,
+    exporting,
+    extensions,
+    gradebook,
+    lab,
+    lms,
+    marking,
+    record,
+    regrade,
+    watching,
+)
 from labs.urls import LAB, LAB_API
 
 COURSE = "courses/<slug:course>/"
@@ -31,4 +43,6 @@ urlpatterns = [
     path(f"{COURSE}gradebook/export/", exporting.export_page, name="export"),
     path(f"{COURSE}gradebook/fill/", exporting.fill_page, name="fill"),
     path(f"{COURSE}submissions/<int:pk>/", record.submission_page, name="submission"),
+    path(f"{COURSE}gradebook/lms/", lms.lms_page, name="lms"),
+    path("lti/", include("grading.lti.urls")),
 ]

@@ -29,7 +29,7 @@ from labs.work import Work
 GRADING = ("worth", "counts", "show_score", "late_penalty", "marks_anonymously")
 STATE = ("released_at", "regraded_to_id", "regrade_only_raises")
 # Of a version. They are read only the first time that a process meets it.
-BULKY = ("source", "tables", "images", "bindings", "seeds")
+BULKY = ("source", "tables", "attachments", "bindings", "seeds")
 MOST_NAMED = 500
 STORED = ("block", "value", "identity", "result", "feedback", "outcome")
 

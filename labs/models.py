@@ -111,8 +111,8 @@ class LabVersion(WrittenOnce):
     digest = models.CharField(max_length=64)
     # For each table that the text does not hold, the digest of a dataset with its columns.
     tables = models.JSONField(default=dict)
-    # For each image's name, its digest, kind, width and height.
-    images = models.JSONField(default=dict)
+    # For each image or notebook, by name, its digest, kind, width and height.
+    attachments = models.JSONField(default=dict)
     # For each table that an instructor replaced, the `dataset`'s digest, its `name`, and which `columns` were taken.
     bindings = models.JSONField(default=dict)
     is_preview = models.BooleanField(default=False)
@@ -136,7 +136,7 @@ class Draft(models.Model):
     # The version that it was begun from. None for a new lab.
     base = models.ForeignKey(LabVersion, models.SET_NULL, null=True, related_name="+")
     source = models.TextField()
-    images = models.JSONField(default=dict)
+    attachments = models.JSONField(default=dict)
     saved_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     saved_at = models.DateTimeField()
 

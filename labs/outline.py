@@ -52,7 +52,7 @@ def is_task(question: Question) -> bool:
 def steps(work: Work) -> list[Step]:
     """The questions that the student has reached."""
     reached = (block for block in work.visible if isinstance(block, Question))
-    return [Step(q, title_of(work, q), q.status(work.answers.get(q.id), work.runs_of(q.id))) for q in reached]
+    return [Step(q, title_of(work, q), q.status(q.draft_in(work.answers), work.runs_of(q.id))) for q in reached]
 
 
 def tally(work: Work, reached: list[Step]) -> tuple[int, int]:

@@ -60,7 +60,7 @@ def block_view(work: Work, block: Block) -> dict[str, Any]:
 def _report_rows(work: Work, report: Report) -> list[dict[str, Any]]:
     rows = []
     for question in work.lab.reported[report.id]:
-        value, status = question.reported(work.answers.get(question.id), work.history_of(question.id))
+        value, status = question.reported(question.draft_in(work.answers), work.history_of(question.id))
         is_shown = value is not None and block_view(work, question)["state"] == "ready"
         answer = question.describe(value, work.scope(question)) if is_shown else ""
         rows.append({"id": question.id, "title": title_of(work, question), "answer": answer, **status._asdict()})

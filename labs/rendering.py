@@ -17,6 +17,7 @@ from labs import hints, layout, public
 from labs.blocks.base import Block, Question, was_right
 from labs.blocks.explore import Explore
 from labs.blocks.modelcard import ModelCard
+from labs.blocks.notebook import Notebook
 from labs.blocks.predict import Predict
 from labs.format.document import Document
 from labs.formulas.scope import Scope
@@ -63,7 +64,7 @@ def _section(work: Work, block: Block, review: dict[str, Any] | None) -> str:
     def render() -> str:
         context = {"id": block.id, "body": public.shared(work, block, "body", lambda: _body(work, block, view))}
         if response:
-            context["is_bench"] = isinstance(block, Explore | ModelCard)
+            context["is_bench"] = isinstance(block, Explore | ModelCard | Notebook)
             output = response["output"] and layout.bind(response["output"])
             context["response"] = Piece.of("labs/response.html", {**response, "output": output})
         if response and (ladder := response["hints"]):

@@ -38,7 +38,7 @@ def unanswered(work: Work) -> list[Question]:
     """The required questions that stand in the way of handing in."""
     required = (question for question in work.lab.questions.values() if question.required)
     return [
-        q for q in required if not (work.can_answer(q) and q.is_answered(work.answers.get(q.id), work.runs_of(q.id)))
+        q for q in required if not (work.can_answer(q) and q.is_answered(q.draft_in(work.answers), work.runs_of(q.id)))
     ]
 
 
@@ -46,7 +46,7 @@ def _points(work: Work, question: Question) -> Decimal | None:
     if not work.can_answer(question):
         return Decimal(0)
     try:
-        earned = question.earns(work.answers.get(question.id), work.runs_of(question.id), work.scope(question))
+        earned = question.earns(question.draft_in(work.answers), work.runs_of(question.id), work.scope(question))
     except Problem as problem:
         # The author's fault must neither stop the hand-in nor cost the student points.
         work.lab.log_fault(problem)

@@ -86,9 +86,9 @@ def add_version(
     lab: Lab, document: Document, *, actor: Actor, bindings: Mapping[str, Any], seeds: list[int], now: datetime
 ) -> LabVersion:
     """Store a text and point the lab at it."""
-    for picture in document.images.values():
-        if picture.data:
-            datasets.store(picture.data, now, "image")
+    for file in document.attachments.values():
+        if file.data:
+            datasets.store(file.data, now, file.stored_as)
     lab.title = document.front.title
     lab.version = version = LabVersion.objects.create(
         lab=lab,
@@ -96,7 +96,7 @@ def add_version(
         source=document.source,
         digest=document.digest,
         tables={name: datasets.store(packed, now, "table") for name, packed in document.supplied.items()},
-        images={name: picture.listed for name, picture in document.images.items()},
+        attachments={name: file.listed for name, file in document.attachments.items()},
         bindings={name: binding for name, binding in bindings.items() if name in document.supplied},
         is_preview=bool(lab.preview_of),
         seeds=seeds,

@@ -2,6 +2,7 @@
 
 import io
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -32,4 +33,11 @@ def lab_text(body, front=""):
 
 def png(width=3, height=2, kind="PNG", **options):
     Image.new("RGB", (width, height)).save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", method, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
     return file.getvalue()

@@ -34,6 +34,14 @@ def chromium():
     return find("chromium", "chromium-browser", "google-chrome", package="chromium", also=[chrome_on_macos])
 
 
+def pyodide(directory):
+    """Python for a browser, from npm. Returns the folder that holds it."""
+    command = [find("npm", package="npm"), "install", "--prefix", directory, "--ignore-scripts", "pyodide@314.0.8"]
+    if (done := subprocess.run(command, capture_output=True, text=True, check=False)).returncode:
+        lack(f"npm could not fetch Pyodide: {done.stderr[-300:]}")
+    return directory / "node_modules/pyodide"
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]

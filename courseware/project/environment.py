@@ -20,8 +20,12 @@ APART_MARK = "BASERATE_APART"
 APART_COMMANDS = ("demo", "preview")
 NAMES = (
     *("BASERATE_DATA_DIR", "BASERATE_URL", "BASERATE_SECRET_KEY", "BASERATE_MAIL_URL", "BASERATE_MAIL_FROM"),
+    *("BASERATE_NOTEBOOK_URL", "BASERATE_OIDC_ISSUER", "BASERATE_OIDC_CLIENT_ID", "BASERATE_OIDC_CLIENT_SECRET"),
+    *("BASERATE_OIDC_NAME", "BASERATE_OIDC_LOGIN_CLAIM"),
     *("BASERATE_WEB_PROCESSES", "BASERATE_REQUESTS_A_MINUTE", "DATABASE_URL", "REDIS_URL"),
 )
+# Of another service. Only on this machine may it do without TLS.
+SAFE_ADDRESS = re.compile(r"(https://[\w.-]+|http://(localhost|127\.0\.0\.1))(:\d{1,5})?([/?][!-~]*)?", re.ASCII)
 MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 
 
@@ -120,7 +124,34 @@ def redis_url() -> str:
 
 
 def public_address() -> SplitResult | None:
-    url = os.environ.get("BASERATE_URL")
+    return _origin("BASERATE_URL", "https://labs.example.edu")
+
+
+def notebook_address() -> SplitResult | None:
+    if not (address := _origin("BASERATE_NOTEBOOK_URL", "https://notebooks.example.org")):
+        return None
+    site, host = public_address(), str(address.hostname)
+    if not site or site.scheme != address.scheme:
+        raise ImproperlyConfigured("BASERATE_NOTEBOOK_URL needs BASERATE_URL, and both start with https or with http.")
+    if host.rstrip(".") in (site.hostname, "localhost", "127.0.0.1") or "*" in host.removeprefix("*."):
+        raise ImproperlyConfigured("BASERATE_NOTEBOOK_URL needs a host name of its own, which may start with `*.`.")
+    return address
+
+
+def single_sign_on() -> dict[str, str]:
+    given = {name.removeprefix("BASERATE_OIDC_").lower(): os.environ.get(name, "") for name in NAMES if "OIDC" in name}
+    if not any(given.values()):
+        return {}
+    if missing := next((name for name in ("issuer", "client_id", "client_secret") if not given[name]), None):
+        raise ImproperlyConfigured(f"Single sign-on also needs BASERATE_OIDC_{missing.upper()}.")
+    if not SAFE_ADDRESS.fullmatch(given["issuer"]):
+        raise ImproperlyConfigured("BASERATE_OIDC_ISSUER must look like https://login.example.edu.")
+    issuer = given["issuer"].removesuffix("/.well-known/openid-configuration").rstrip("/")
+    return given | {"issuer": issuer, "name": given["name"] or "your campus account"}
+
+
+def _origin(name: str, example: str) -> SplitResult | None:
+    url = os.environ.get(name)
     if not url:
         return None
     with suppress(ValueError):
@@ -132,7 +163,7 @@ def public_address() -> SplitResult | None:
             and not address.path.strip("/")
         ):
             return address
-    raise ImproperlyConfigured(f"BASERATE_URL must look like https://labs.example.edu, not {url!r}.")
+    raise ImproperlyConfigured(f"{name} must look like {example}, not {url!r}.")
 
 
 def mail() -> dict[str, object]:

@@ -1,3 +1,4 @@
+import hashlib
 import hmac
 import os
 
@@ -10,12 +11,15 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PUBLIC_ADDRESS = environment.public_address()
+NOTEBOOK_ADDRESS = environment.notebook_address()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_ADDRESS:
     ALLOWED_HOSTS.append(str(PUBLIC_ADDRESS.hostname))
     CSRF_TRUSTED_ORIGINS = [f"{PUBLIC_ADDRESS.scheme}://{PUBLIC_ADDRESS.netloc}"]
 if PUBLIC_ADDRESS and PUBLIC_ADDRESS.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    # No other host can set a cookie of this name, not even a notebook under the same domain.
+    SESSION_COOKIE_NAME = "__Host-sessionid"
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
 
@@ -39,9 +43,11 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
 ]
 
 MIDDLEWARE = [
+    "labs.notebooks.serving.NotebookMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "courseware.middleware.SiteMiddleware",
@@ -110,6 +116,21 @@ ACCOUNT_SESSION_REMEMBER = True
 # Limits go by account: a whole lecture hall signs in from one address.
 ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "10/5m/key"}
 CSRF_FAILURE_VIEW = "courseware.pages.stale_form"
+
+SSO = environment.single_sign_on()
+# A subject means something only to its issuer, so another issuer starts with no accounts.
+SSO_ID = f"oidc-{hashlib.sha256(SSO.get('issuer', '').encode()).hexdigest()[:16]}"
+SOCIALACCOUNT_ADAPTER = "courseware.sso.pages.Adapter"
+if SSO:
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
+    SSO_APP = {
+        "provider_id": SSO_ID,
+        "name": SSO["name"],
+        "client_id": SSO["client_id"],
+        "secret": SSO["client_secret"],
+    }
+    SSO_OPTIONS = {"server_url": SSO["issuer"], "oauth_pkce_enabled": True}
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [{**SSO_APP, "settings": SSO_OPTIONS}]}}
 
 globals().update(environment.mail())
 # Shorter than a job's lease.

@@ -1,5 +1,5 @@
 """Importing a module registers its pages."""
 
-from grading.admin import courses, labs, people, submissions
+from grading.admin import courses, labs, people, platforms, submissions
 
-__all__ = ["courses", "labs", "people", "submissions"]
+__all__ = ["courses", "labs", "people", "platforms", "submissions"]

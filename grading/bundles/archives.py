@@ -1,4 +1,4 @@
-"""A bundle as a zip file of JSON, Markdown and images. Nothing in one is trusted, or unpacked onto a disk."""
+"""A bundle as a zip file of JSON, Markdown and attachments."""
 
 import io
 import json
@@ -10,19 +10,18 @@ from typing import Annotated, Self, TypeVar
 import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError, model_validator
 
-from courseware import audit
+from courseware import audit, zips
 from courseware.models import Course, Role
 from courseware.refusals import Invalid, TooLarge
 from courseware.roles import Actor, require_role
 from courseware.tables.archives import ERRORS
 from grading.bundles.gathering import Bundle, bundle_of
 from grading.bundles.manifest import Line, Manifest, Part
-from labs.format import data_files, parser, pictures
+from labs.contents import attachment_from
+from labs.format import data_files, parser
 from labs.formulas.values import Table
 
 MAX_BYTES = 100_000_000
-MAX_UNZIPPED = 400_000_000
-MAX_MEMBERS = 25_000
 MAX_MANIFEST = 10_000_000
 MAX_CELLS = 5 * data_files.MAX_CELLS
 MANIFEST = "course.json"
@@ -64,30 +63,20 @@ def zipped(bundle: Bundle) -> bytes:
     files |= {f"labs/{slug}.md": text for slug, text in bundle.labs.items()}
     files |= {f"drafts/{slug}.md": text for slug, text in bundle.drafts.items()}
     files |= {f"tables/{digest}.json": _as_json(table) for digest, table in bundle.tables.items()}
-    files |= {f"images/{digest}": picture.data for digest, picture in bundle.images.items()}
+    files |= {f"attachments/{digest}": one.data for digest, one in bundle.attachments.items()}
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name, EPOCH), files[name], zipfile.ZIP_DEFLATED)
-    _open(data := file.getvalue()).close()
+    zips.opened(data := file.getvalue(), MAX_BYTES).close()
     return data
 
 
 def unzipped(data: bytes) -> Bundle:
     try:
-        with _open(data) as archive:
+        with zips.opened(data, MAX_BYTES) as archive:
             return _Reader(archive).bundle()
     except (*ERRORS, OSError):
         raise Invalid("This is not a whole zip file. Export the course again.") from None
-
-
-def _open(data: bytes) -> zipfile.ZipFile:
-    # Counted before the directory is read, which makes an object of each.
-    if len(data) > MAX_BYTES or data.count(b"PK\x01\x02") > MAX_MEMBERS:
-        raise TooLarge(f"An archive can be at most {MAX_BYTES // 10**6} MB, and hold {MAX_MEMBERS:,} files.")
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED:
-        raise TooLarge(f"An archive can hold at most {MAX_UNZIPPED // 10**6} MB once unzipped.")
-    return archive
 
 
 class _Reader:
@@ -106,7 +95,7 @@ class _Reader:
             {lab.slug: self._text(f"labs/{lab.slug}.md") for lab in manifest.labs},
             {draft.slug: self._text(f"drafts/{draft.slug}.md") for draft in manifest.drafts},
             {digest: self._table(f"tables/{digest}.json") for digest in manifest.tables},
-            {d: pictures.picture_from(self._read(f"images/{d}", pictures.MAX_BYTES)) for d in manifest.images},
+            {d: attachment_from(self._read(f"attachments/{d}", MAX_BYTES)) for d in manifest.attachments},
         )
 
     def _read(self, name: str, most: int) -> bytes:
@@ -116,9 +105,6 @@ class _Reader:
             raise Invalid(f"The archive lacks {name}.") from None
         if member.file_size > most:
             raise TooLarge(f"In the archive, {name} is over {most // 10**6} MB.")
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            # Python unpacks the other methods with no bound on what one piece gives.
-            raise Invalid("The archive is compressed in an unusual way. Zip it again with the default settings.")
         with self.archive.open(member) as file:
             return file.read(member.file_size)
 

@@ -10,7 +10,7 @@ from grading.bundles.manifest import Dates, Item, LabEntry, Manifest, Settings, 
 from labs.access import TIMES
 from labs.authoring.drafting import Manuscript
 from labs.contents import stored_table
-from labs.format.pictures import Picture
+from labs.format.attachments import Attachment
 from labs.formulas.values import Table
 from labs.models import Lab, Schedule
 
@@ -22,37 +22,39 @@ class Bundle:
     """Texts by slug, as are the drafts."""
     drafts: dict[str, str]
     tables: dict[str, Table]
-    """By the manifest's digests, as are the images."""
-    images: dict[str, Picture]
+    """By the manifest's digests, as are the attachments."""
+    attachments: dict[str, Attachment]
 
 
 def bundle_of(course: Course) -> Bundle:
     labs, drafts = list(course.labs.select_related("version")), list(course.drafts.order_by("slug"))
-    shown = {draft.slug: Manuscript.get(None, course, draft.slug).images for draft in drafts}
+    shown = {draft.slug: Manuscript.get(None, course, draft.slug).attachments for draft in drafts}
     manifest = Manifest(
         format=1,
         **{name: getattr(course, name) for name in ("title", "summary", "time_zone", "tas_extend")},
         sections=list(course.sections.values_list("name", flat=True)),
         datasets=dict(course.datasets.values_list("name", "stored")),
         labs=list(map(_entry, labs)),
-        drafts=[Writing(slug=slug, images=_digests(images)) for slug, images in shown.items()],
+        drafts=[Writing(slug=slug, attachments=_digests(attachments)) for slug, attachments in shown.items()],
     )
     listed = [
-        one for images in [*shown.values(), *(lab.live_version.images for lab in labs)] for one in images.values()
+        one
+        for attachments in [*shown.values(), *(lab.live_version.attachments for lab in labs)]
+        for one in attachments.values()
     ]
     return Bundle(
         manifest,
         {lab.slug: lab.live_version.source for lab in labs},
         {draft.slug: draft.source for draft in drafts},
         {digest: stored_table(digest) for digest in manifest.tables},
-        {one[0]: replace(Picture(*one), data=datasets.read(one[0])) for one in listed},
+        {one[0]: replace(Attachment(*one), data=datasets.read(one[0])) for one in listed},
     )
 
 
 def _entry(lab: Lab) -> LabEntry:
     return LabEntry(
         slug=lab.slug,
-        images=_digests(lab.live_version.images),
+        attachments=_digests(lab.live_version.attachments),
         tables=lab.live_version.tables,
         bindings=lab.live_version.bindings,
         settings=Settings.model_validate(lab, from_attributes=True),
@@ -66,5 +68,5 @@ def _dates(schedule: Schedule) -> Dates:
     return Dates(section=schedule.section.name if schedule.section else None, **times)
 
 
-def _digests(images: dict[str, list[Any]]) -> dict[str, str]:
-    return {name: one[0] for name, one in images.items()}
+def _digests(attachments: dict[str, list[Any]]) -> dict[str, str]:
+    return {name: one[0] for name, one in attachments.items()}

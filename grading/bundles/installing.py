@@ -85,7 +85,9 @@ def _read(bundle: Bundle, progress: Progress, check: Callable[[Document, Progres
     for done, entry in enumerate(entries):
         report(done, 0)
         tables = {name: bundle.tables[digest] for name, digest in entry.tables.items()}
-        sources = Sources(tables, images={name: bundle.images[digest] for name, digest in entry.images.items()})
+        sources = Sources(
+            tables, attachments={name: bundle.attachments[digest] for name, digest in entry.attachments.items()}
+        )
         try:
             documents[entry.slug] = check(parse(bundle.labs[entry.slug], sources), partial(report, done))
         except BrokenLab as broken:
@@ -142,15 +144,15 @@ def _set_up(actor: Actor, lab: Lab, entry: LabEntry, shift: timedelta, now: date
 
 
 def _add_draft(actor: Actor, course: Course, draft: Writing, bundle: Bundle, now: datetime) -> None:
-    images = {name: bundle.images[digest] for name, digest in draft.images.items()}
-    for picture in images.values():
-        datasets.store(picture.data, now, "image")
+    attachments = {name: bundle.attachments[digest] for name, digest in draft.attachments.items()}
+    for file in attachments.values():
+        datasets.store(file.data, now, file.stored_as)
     lab = course.labs.filter(slug=draft.slug).first()
     course.drafts.create(
         slug=draft.slug,
         base=lab.version if lab else None,
         source=bundle.drafts[draft.slug],
-        images={name: picture.listed for name, picture in images.items()},
+        attachments={name: file.listed for name, file in attachments.items()},
         saved_by=actor,
         saved_at=now,
     )

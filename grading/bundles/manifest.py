@@ -52,7 +52,7 @@ class Settings(Part):
 
 class Writing(Part):
     slug: Slug
-    images: dict[Line, Digest] = {}
+    attachments: dict[Line, Digest] = {}
 
 
 class LabEntry(Writing):
@@ -80,5 +80,5 @@ class Manifest(Part):
         return {*self.datasets.values(), *(digest for lab in self.labs for digest in lab.tables.values())}
 
     @property
-    def images(self) -> set[str]:
-        return {digest for one in [*self.labs, *self.drafts] for digest in one.images.values()}
+    def attachments(self) -> set[str]:
+        return {digest for one in [*self.labs, *self.drafts] for digest in one.attachments.values()}

@@ -62,12 +62,12 @@ def tally(lab: Lab, document: Document, students: QuerySet[Enrollment], now: dat
         found, document, Run.objects.filter(attempt__lab=lab, version=F("attempt__version"), **theirs)
     )
     fields = ("pk", "seat", "seat__name", "answers", "hints_shown", "saved_at", "closed_at", "result__grade")
-    drafted = [id for id, q in document.questions.items() if not q.is_checked]
+    drafted = {id: q for id, q in document.questions.items() if not q.is_checked}
     for pk, seat, name, answers, hints, saved_at, closed_at, grade in attempts.values_list(*fields).iterator():
         found.handed_in += bool(grade)
         found.working += not grade
         found.hints.update((id, rung) for id, shown in hints.items() for rung in range(1, shown + 1))
-        for id in (id for id in drafted if answers.get(id)):
+        for id in (id for id, question in drafted.items() if question.is_answered(question.draft_in(answers), ())):
             found.tried[id] += 1
             if isinstance(document.questions[id], Choice):
                 found.answers[id][json.dumps(answers[id])] += 1

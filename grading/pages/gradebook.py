@@ -18,6 +18,7 @@ from courseware.models import Enrollment
 from courseware.roles import STAFF, course_for, signed_in
 from courseware.templatetags.look import points
 from grading import gradebook, marking, release
+from grading.lti import passback
 from grading.models import Result
 from grading.pages.staff import chosen_students, staff_lab
 from labs.access import Terms
@@ -43,6 +44,7 @@ def gradebook_page(request: HttpRequest, course: str) -> HttpResponse:
     page = Paginator(seats, PAGE_SIZE).get_page(request.GET.get("page"))
     book = gradebook.read(found, seats[max(page.start_index() - 1, 0) : page.end_index()], gradebook.labs_of(found))
     context |= {"course": found, "labs": _labs(book, students), "rows": _rows(book), "page": page, "search": search}
+    context["refused"] = passback.cells_of(students).filter(passback.TROUBLE).count()
     return render(request, "grading/gradebook.html", context)
 
 

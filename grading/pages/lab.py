@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from courseware.compression import gzip_page
-from courseware.middleware import allow_framing
+from courseware.middleware import allow, allow_framing
 from courseware.roles import signed_in
 from grading import review
 from grading.grades import current_grade
@@ -18,6 +18,7 @@ from labs import attempts, outline, rendering, simulations
 from labs.access import access_to
 from labs.blocks.base import Status
 from labs.blocks.explore import Explore
+from labs.notebooks import origins
 from labs.practice import start_practice
 from labs.rendering import Piece
 
@@ -30,15 +31,22 @@ def lab_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
     attempt = attempts.attempt_for(actor, _address(request, course, lab), now)
     attempt, jobs = simulations.collect(actor=actor, attempt=attempt, now=now)
     standing = Standing(attempt, attempts.work_of(attempt), current_grade(attempt), access_to(attempt, now))
-    context = page_context(standing)
-    context["state"] |= {"api": reverse("api-attempt", args=[course, lab]), "jobs": jobs}
-    response = render(request, "grading/lab.html", context)
+    response = draw(request, standing, {"api": reverse("api-attempt", args=[course, lab]), "jobs": jobs})
     if attempt.lab.preview_of:
         allow_framing(response)
     return response
 
 
-def page_context(standing: Standing) -> dict[str, Any]:
+def draw(request: HttpRequest, standing: Standing, state: dict[str, Any], **more: Any) -> HttpResponse:
+    context, notebook = _context(standing), origins.address_for(request, standing.attempt, standing.work)
+    context["state"] |= {"notebook": notebook, **state}
+    response = render(request, "grading/lab.html", context | more)
+    if notebook:
+        allow(response, "frame-src", notebook)
+    return response
+
+
+def _context(standing: Standing) -> dict[str, Any]:
     attempt, work, (done, total) = standing.attempt, standing.work, standing.tally
     return {
         "attempt": attempt,
@@ -122,6 +130,7 @@ def _state(standing: Standing) -> dict[str, Any]:
     """What the page's scripts start from. See `State` in state.js."""
     attempt, work = standing.attempt, standing.work
     questions = [step.question for step in standing.steps]
+    reported = (q for block in work.visible for q in work.lab.reported.get(block.id, ()))
     return {
         "attempt": attempt.key,
         "revision": attempt.revision,
@@ -132,7 +141,8 @@ def _state(standing: Standing) -> dict[str, Any]:
         "released": attempt.is_released,
         "rule": standing.rule,
         "submitted": bool(standing.grade) and not standing.has_changed,
+        "submitted_at": standing.grade and standing.grade.submission.submitted_at,
         "final": sorted({*attempt.final, *(q.id for q in questions if not q.has_try_left(work.runs_of(q.id)))}),
-        "reported": [q.id for block in work.visible for q in work.lab.reported.get(block.id, ())],
+        "reported": [q.held_by for q in [*reported, *(q for q in questions if q.held_by != q.id)]],
         "recorded": {q.id: [run.value for run in work.runs_of(q.id)] for q in questions if isinstance(q, Explore)},
     }

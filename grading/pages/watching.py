@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
@@ -14,7 +13,7 @@ from courseware.compression import gzip_page
 from courseware.refusals import NotFound
 from courseware.roles import signed_in, student_for
 from grading.grades import current_grade
-from grading.pages.lab import page_context
+from grading.pages.lab import draw
 from grading.pages.staff import staff_lab
 from grading.standing import Standing
 from labs import api, attempts
@@ -30,9 +29,9 @@ WATCHING: dict[str, Any] = {"open": False, "closed_reason": "You are looking at 
 def draft_page(request: HttpRequest, course: str, lab: str, seat: int) -> HttpResponse:
     attempt = _attempt(request, course, lab, seat)
     access = replace(access_to(attempt, timezone.now()), closed_because=WATCHING["closed_reason"])
-    context = page_context(Standing(attempt, attempts.work_of(attempt), current_grade(attempt), access))
-    context["state"] |= {**WATCHING, "api": request.path, "attempt": f"watching-{attempt.key}", "jobs": {}}
-    return render(request, "grading/lab.html", {**context, "watched": reverse("record", args=[course, lab, seat])})
+    standing = Standing(attempt, attempts.work_of(attempt), current_grade(attempt), access)
+    state = {**WATCHING, "api": request.path, "attempt": f"watching-{attempt.key}", "jobs": {}}
+    return draw(request, standing, state, watched=reverse("record", args=[course, lab, seat]))
 
 
 @require_safe

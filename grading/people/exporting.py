@@ -6,6 +6,7 @@ import zipfile
 from datetime import datetime
 from typing import Any
 
+from allauth.socialaccount.models import SocialAccount
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils.text import get_valid_filename
 
@@ -46,7 +47,12 @@ def export_person(*, actor: Actor, person: Person, now: datetime) -> bytes:
 
 
 def _account(user: User) -> dict[str, Any]:
-    return {name: getattr(user, name) for name in ACCOUNT} | {"tokens": list(user.tokens.values("name", "created_at"))}
+    return {
+        **{name: getattr(user, name) for name in ACCOUNT},
+        "tokens": list(user.tokens.values("name", "created_at")),
+        "single_sign_on": list(SocialAccount.objects.filter(user=user).values("uid", "extra_data")),
+        "lms_sign_ins": list(user.lms_identities.values("platform__name", "subject")),
+    }
 
 
 def _seat(seat: Enrollment) -> dict[str, Any]:
@@ -58,6 +64,7 @@ def _seat(seat: Enrollment) -> dict[str, Any]:
             Rule.objects.filter(seat=seat).values("lab__slug", "kind", "due_at", "closes_at", "reason")
         ),
         "work": list(map(_attempt, seat.attempts.select_related("lab").order_by("id"))),
+        "in_an_lms": list(seat.lms_members.values("link__title", "subject", "role")),
         "reports": list(seat.reports.values("name", "choices", "uploaded_at")),
     }
 

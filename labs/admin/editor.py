@@ -18,6 +18,7 @@ from labs.authoring import drafting, previews, samples
 from labs.authoring.drafting import Manuscript
 from labs.blocks import BLOCKS
 from labs.format import parser, pictures
+from labs.notebooks import adding, exports
 
 
 def manuscript_for(request: HttpRequest, course: str, slug: str) -> Manuscript:
@@ -92,7 +93,14 @@ def _insert(request: HttpRequest, found: Manuscript) -> dict[str, Any]:
 
 def _add_image(request: HttpRequest, found: Manuscript) -> dict[str, Any]:
     name, data = _file(request, pictures.MAX_BYTES)
-    return {"name": drafting.add_image(**_naming(request, found), name=name, data=data)}
+    return {"name": drafting.add_file(**_naming(request, found), name=name, file=pictures.picture_from(data))}
+
+
+def _add_notebook(request: HttpRequest, found: Manuscript) -> dict[str, Any]:
+    name, data = _file(request, exports.MAX_BYTES)
+    name = drafting.add_file(**_naming(request, found), name=name, file=exports.notebook_from(data))
+    source = parser.storable(request.POST.get("source", ""))
+    return {"source": adding.with_notebook(source, name, exports.Export.of(data).hosts)}
 
 
 def _open(request: HttpRequest, found: Manuscript) -> dict[str, Any]:
@@ -118,5 +126,6 @@ ACTIONS: dict[str, Callable[[HttpRequest, Manuscript], dict[str, Any]]] = {
     "look": _look,
     "insert": _insert,
     "image": _add_image,
+    "notebook": _add_notebook,
     "open": _open,
 }

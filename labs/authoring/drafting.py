@@ -18,8 +18,8 @@ from courseware.refusals import Conflict, NotFound
 from courseware.roles import Actor, require_role
 from labs.authoring import previews
 from labs.contents import Content
+from labs.format.attachments import Attachment
 from labs.format.parser import storable
-from labs.format.pictures import picture_from
 from labs.models import Draft, Lab, LabVersion
 from labs.versions import check_slug, take_turn
 
@@ -66,11 +66,13 @@ class Manuscript:
         return None if self.live.source in (self.source, self.draft.base and self.draft.base.source) else self.live
 
     @property
-    def images(self) -> dict[str, list]:
+    def attachments(self) -> dict[str, list]:
         """Any that the lab has ever had can be named again."""
-        listed = self.lab.versions.order_by("number").values_list("images", flat=True) if self.lab else []
+        listed = self.lab.versions.order_by("number").values_list("attachments", flat=True) if self.lab else []
         return {
-            name: one for images in [*listed, self.draft.images if self.draft else {}] for name, one in images.items()
+            name: one
+            for attachments in [*listed, self.draft.attachments if self.draft else {}]
+            for name, one in attachments.items()
         }
 
     def content(self, source: str) -> Content:
@@ -78,7 +80,7 @@ class Manuscript:
             f"./{name}": digest for name, digest in self.course.datasets.values_list("name", "stored") if name in source
         }
         live = Content.of(self.live) if self.live else Content("")
-        return Content(source, live.tables | named, self.images, live.bindings)
+        return Content(source, live.tables | named, self.attachments, live.bindings)
 
 
 def stamp_of(source: str) -> str:
@@ -119,17 +121,19 @@ def save(*, actor: Actor, course: Course, slug: str, source: str, seen: str, now
     return stamp_of(source)
 
 
-def add_image(*, actor: Actor, course: Course, slug: str, name: str, data: bytes, now: datetime) -> str:
-    """Returns the name by which the text can show it. It never replaces another."""
-    picture, stem = picture_from(data), re.sub(r"\W+", "-", PurePath(name).stem.lower(), flags=re.ASCII).strip("-")
+def add_file(*, actor: Actor, course: Course, slug: str, name: str, file: Attachment, now: datetime) -> str:
+    """Returns the name by which the text can use it. It never replaces another."""
+    require_role(actor, course, Role.INSTRUCTOR)
+    # Outside the transaction, where a large one would hold up saves.
+    datasets.store(file.data, now, file.stored_as)
+    stem = re.sub(r"\W+", "-", PurePath(name).stem.lower(), flags=re.ASCII).strip("-")[:60] or file.stored_as
     with transaction.atomic():
         take_turn(course)
         found = Manuscript.get(actor, course, slug)
-        names, taken = (f"{stem[:60] or 'image'}{f'-{n}' * (n > 1)}.{picture.kind}" for n in count(1)), found.images
-        name = next(name for name in names if taken.get(name, picture.listed) == picture.listed)
-        datasets.store(data, now, "image")
+        names, taken = (f"{stem}{f'-{n}' * (n > 1)}.{file.kind}" for n in count(1)), found.attachments
+        name = next(name for name in names if taken.get(name, file.listed) == file.listed)
         draft = _draft_of(found, actor, now)
-        draft.images[name] = picture.listed
+        draft.attachments[name] = file.listed
         draft.save()
     return name
 

@@ -88,7 +88,7 @@ def _changes(old: Document, new: Document) -> dict[str, list]:
         "added": [id for id in new.questions if id not in old.questions],
         "removed": [id for id in old.questions if id not in new.questions],
         "tables": [[name, len(old.tables[name].whole), len(new.tables[name].whole)] for name in changed],
-        "images": [name for name, picture in new.images.items() if old.images.get(name, picture) != picture],
+        "attachments": [name for name, file in new.attachments.items() if old.attachments.get(name, file) != file],
     }
 
 

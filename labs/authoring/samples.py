@@ -34,9 +34,13 @@ def menu() -> dict[str, dict[str, str]]:
     }
 
 
-def starter(title: str) -> str:
+def front_matter(title: str) -> str:
     quoted = title if re.fullmatch(r"\w[\w ,.?!'’-]*", title) else json.dumps(title, ensure_ascii=False)
-    return f"---\ntitle: {quoted}\n---\n\n## The question\n\nSay what students will find out, and why it matters.\n"
+    return f"---\ntitle: {quoted}\n---\n"
+
+
+def starter(title: str) -> str:
+    return f"{front_matter(title)}\n## The question\n\nSay what students will find out, and why it matters.\n"
 
 
 def sample_for(source: str, label: str) -> str:

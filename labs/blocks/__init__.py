@@ -10,6 +10,7 @@ from labs.blocks.figure import Figure
 from labs.blocks.gate import Gate
 from labs.blocks.grid import Grid
 from labs.blocks.modelcard import ModelCard
+from labs.blocks.notebook import Answer, Notebook
 from labs.blocks.number import Number
 from labs.blocks.predict import Predict
 from labs.blocks.reasoned import Reasoned
@@ -21,7 +22,7 @@ from labs.blocks.written import Written
 BLOCKS: dict[str, type[Block]] = {
     block.kind: block
     for block in (
-        *(Checklist, Choice, Explore, Figure, Gate, ModelCard),
+        *(Answer, Checklist, Choice, Explore, Figure, Gate, ModelCard, Notebook),
         *(Number, Predict, Report, Sealed, Simulate, Written),
     )
 }

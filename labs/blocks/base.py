@@ -155,6 +155,14 @@ class Question(Block):
         """Whether seeing its solution would let a student gain points."""
         return bool(self.points)
 
+    @property
+    def held_by(self) -> str:
+        """The block whose saved answer holds this one's."""
+        return self.id
+
+    def draft_in(self, answers: Mapping[str, Any]) -> Any:
+        return answers.get(self.id)
+
     def has_try_left(self, runs: Sequence[Run]) -> bool:
         return len(runs) < (self.limit or MAX_RUNS)
 

@@ -14,9 +14,9 @@ from analytics.jobs.packing import pack
 from labs.blocks.base import Block, Question
 from labs.blocks.gate import Gate
 from labs.blocks.report import Report
+from labs.format.attachments import Attachment
 from labs.format.data import Declared
 from labs.format.nodes import List, Map, Scalar, split_at
-from labs.format.pictures import Picture
 from labs.format.schema import Formula, Name, Schema, Text, names_in
 from labs.formulas.scope import Scope
 from labs.problems import Problem
@@ -67,7 +67,7 @@ class Document:
     tables: dict[str, Declared]
     blocks: dict[str, Block]
     """In reading order, prose included."""
-    images: dict[str, Picture]
+    attachments: dict[str, Attachment]
     seed: int = UNVARIED
     data_from: str = ""
     """Identifies its tables, where they are an earlier version's."""
@@ -127,8 +127,8 @@ class Document:
 
     @cached_property
     def digest(self) -> str:
-        images = [picture.digest for picture in self.images.values()]
-        return digest_of(pack([self.source, self.data_from, self.supplied, images]))
+        attachments = [file.digest for file in self.attachments.values()]
+        return digest_of(pack([self.source, self.data_from, self.supplied, attachments]))
 
     @cached_property
     def questions(self) -> dict[str, Question]:

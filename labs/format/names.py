@@ -31,6 +31,8 @@ def _block(block: Block, known: set[str], questions: set[str]) -> Iterator[Probl
     for name in [*block.needs, *block.listed]:
         if name not in questions & known:
             yield Problem(block.line, _missing("block", name, questions & known, questions))
+    if isinstance(block, Question) and block.held_by not in {block.id, *known}:
+        yield Problem(block.line, f"This needs a `{block.held_by}` block above it.")
     if isinstance(block, Question) and block.hints:
         for name in set(block.counted) - questions:
             yield Problem(block.hints.line, unknown("block", name, questions))

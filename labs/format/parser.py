@@ -12,7 +12,8 @@ from courseware.tables import decoding
 from labs.blocks import BLOCKS, type_of
 from labs.blocks.base import Block
 from labs.blocks.prose import Prose
-from labs.format import names, pictures
+from labs.format import names
+from labs.format.attachments import Attachment, collecting_from
 from labs.format.data import declare
 from labs.format.document import Document, FrontMatter
 from labs.format.markdown import MARKDOWN
@@ -59,11 +60,11 @@ def storable(source: str) -> str:
 
 
 def parse(source: str, sources: Sources = NO_SOURCES) -> Document:
-    with pictures.collecting_from(sources) as images:
-        return _parse(source, sources, images)
+    with collecting_from(sources) as attachments:
+        return _parse(source, sources, attachments)
 
 
-def _parse(source: str, sources: Sources, images: dict[str, pictures.Picture]) -> Document:
+def _parse(source: str, sources: Sources, attachments: dict[str, Attachment]) -> Document:
     problems: list[Problem] = []
     source = storable(source)
     match = FRONT_MATTER.match(source)
@@ -76,7 +77,7 @@ def _parse(source: str, sources: Sources, images: dict[str, pictures.Picture]) -
         if not problems:
             problems.extend(names.check(front, blocks))
         if not problems:
-            lab = Document(source, front, tables, {block.id: block for block in blocks}, images)
+            lab = Document(source, front, tables, {block.id: block for block in blocks}, attachments)
             if unmet := lab.unmet:
                 raise unmet.problem("The unvaried data must meet this too.")
             return lab

@@ -1,4 +1,4 @@
-"""Where to find the tables and images that a lab's text names but does not hold."""
+"""Where to find the tables and attachments that a lab's text names but does not hold."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from labs.formulas.values import Table
 from labs.problems import Problem
 
 if TYPE_CHECKING:
-    from labs.format.pictures import Picture
+    from labs.format.attachments import Attachment
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ class Sources:
     tables: Mapping[str, Table] = field(default_factory=dict)
     """By `./` and a file's name, or by the name of a table of the lab's that it replaces."""
     folder: Path | None = None
-    images: Mapping[str, "Picture"] = field(default_factory=dict)
+    attachments: Mapping[str, "Attachment"] = field(default_factory=dict)
     is_on_site: bool = False
     """Whether the author would upload a missing file, and not put it beside the lab's own."""
 

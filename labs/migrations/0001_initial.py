@@ -211,7 +211,7 @@ class Migration(migrations.Migration):
                 ("source", models.TextField()),
                 ("digest", models.CharField(max_length=64)),
                 ("tables", models.JSONField(default=dict)),
-                ("images", models.JSONField(default=dict)),
+                ("attachments", models.JSONField(default=dict)),
                 ("bindings", models.JSONField(default=dict)),
                 ("is_preview", models.BooleanField(default=False)),
                 ("seeds", models.JSONField(default=list, verbose_name="pool of variants")),
@@ -280,7 +280,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("source", models.TextField()),
-                ("images", models.JSONField(default=dict)),
+                ("attachments", models.JSONField(default=dict)),
                 ("saved_at", models.DateTimeField()),
                 (
                     "course",

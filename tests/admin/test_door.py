@@ -79,7 +79,7 @@ def test_the_first_page_offers_each_person_their_own_lists(desk, root):
         "Audit log",
     ]
     assert offered(desk) == teaching
-    assert offered(root) == [*teaching, "Accounts", "API tokens"]
+    assert offered(root) == [*teaching, "Accounts", "API tokens", "LMS platforms"]
 
 
 def test_every_page_is_built_on_the_scoped_base(root):

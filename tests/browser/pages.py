@@ -8,12 +8,13 @@ class Browsing:
 
     def __init__(self, chromium, site):
         self.chromium, self.site, self.contexts, self.faults = chromium, site, [], []
+        self.own = [site.url]
 
     def anonymous(self, **options):
         context = self.chromium.new_context(base_url=self.site.url, viewport={"width": 1280, "height": 900}, **options)
         context.on("weberror", lambda error: self.faults.append(error.error.stack))
         context.on("console", self._note_console)
-        context.on("request", lambda r: r.url.startswith(self.site.url) or self.faults.append(r.url))
+        context.on("request", lambda r: r.url.startswith(tuple(self.own)) or self.faults.append(r.url))
         context.on("response", lambda r: r.status < 500 or self.faults.append(f"{r.status} from {r.url}"))
         self.contexts.append(context)
         return Tab(context.new_page())
@@ -44,7 +45,7 @@ class Tab:
     def sign_in(self, person):
         self.page.get_by_label("Login").fill(person.login)
         self.page.get_by_label("Password").fill(person.password)
-        self.press("Sign in")
+        self.page.get_by_role("button", name="Sign in", exact=True).click()
         expect(self.page.get_by_role("button", name="Sign out")).to_be_visible()
 
     def open(self, course, lab):

@@ -79,7 +79,7 @@ def test_work_for_the_whole_class_takes_the_same_statements_at_any_size(lab, stu
         "gradebook": statements(lambda: get("/courses/ml/gradebook/")),
         "class": statements(lambda: get(instructor.page_url + "class/")),
         "course": statements(lambda: student.client.get("/courses/ml/")),
-    } == {"lock": 23, "release": 15, "export": 10, "gradebook": 15, "class": 16, "course": 8}
+    } == {"lock": 23, "release": 15, "export": 10, "gradebook": 16, "class": 16, "course": 8}
     assert Grade.objects.filter(score=1, submission__attempt__released_at__isnull=False).count() == size
 
 

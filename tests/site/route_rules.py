@@ -137,6 +137,15 @@ ACCOUNTS = [
         dict.fromkeys(["GET", "POST"], page(SIGNED_IN)),
         {"name": "N", "password": PASSWORD},
     ),
+    # Single sign-on is not set up here.
+    Rule("sso", "/accounts/sso/", {"POST": to(EVERYONE, MISSING)}),
+    Rule("sso-connect", "/accounts/sso/connect/", dict.fromkeys(["GET", "POST"], page(SIGNED_IN, MISSING))),
+    Rule("openid_connect_callback", "/accounts/sso/callback/", {"GET": to(EVERYONE, MISSING)}),
+    # Only a platform's signature opens these, and a sign-in adds nothing.
+    Rule("lti-keys", "/lti/keys/", {"GET": to(EVERYONE, OK)}),
+    Rule("lti-login", "/lti/login/", dict.fromkeys(["GET", "POST"], to(EVERYONE, Answer(400, True)))),
+    *(Rule(f"lti-{name}", f"/lti/{name}/", {"POST": to(EVERYONE, FORBIDDEN)}) for name in ("launch", "link", "pick")),
+    Rule("lti-connect", "/lti/connect/", dict.fromkeys(["GET", "POST"], page(SIGNED_IN, FORBIDDEN))),
     Rule("healthz", "/healthz", {"GET": to(EVERYONE, OK)}),
     Rule("schema", "/api/v1/schema/", {"GET": to(EVERYONE, OK)}),
     Rule(
@@ -210,6 +219,7 @@ PAGES = [
     Rule("draft-frames", STUDENT + "draft/frames/?block=line", {"GET": page(STAFF)}),
     Rule("export", COURSE + "gradebook/export/", {"GET": page(STAFF)}),
     Rule("fill", COURSE + "gradebook/fill/", {"GET": page(STAFF), "POST": page(STAFF)}),
+    Rule("lms", COURSE + "gradebook/lms/", {"GET": page(STAFF), "POST": page(TEACHING)}, {"code": ""}),
     Rule("release", LAB + "release/", {"POST": page(STAFF, DONE)}),
     Rule("gradebook", COURSE + "gradebook/", {"GET": page(STAFF)}),
     Rule("grades-file", COURSE + "gradebook/grades.csv", {"GET": page(STAFF)}),
@@ -270,6 +280,9 @@ def own_page(name, path, shown, sent, body=None):
     return Rule(f"admin:{name}", f"/admin/{path}", answers, body or {})
 
 
+PLATFORM = dict.fromkeys(
+    ["name", "issuer", "client_id", "deployments", "auth_url", "token_url", "keys_url"], "https://lms.example.edu"
+)
 COPY = {"title": "Next", "slug": "next", "days": 7}
 
 ADMIN = [
@@ -373,6 +386,7 @@ ADMIN = [
     *admin_pages("labs", "hintladder"),
     *admin_pages("labs", "attempt"),
     *admin_pages("grading", "submission"),
+    *admin_pages("grading", "platform", readers=ADMINISTRATOR, add=ADMINISTRATOR, change=ADMINISTRATOR, form=PLATFORM),
 ]
 
 RULES = [*ACCOUNTS, *PAGES, *REPORTS, *ENDPOINTS, *ADMIN]

@@ -14,6 +14,7 @@ from courseware import first_administrator
 from courseware.accounts import issue_token
 from courseware.invitations import invitation_path
 from courseware.models import AuditEntry, Enrollment, Role, User
+from grading.lti.models import Platform
 from labs.authoring import uploads
 from labs.format.data_files import table_from
 from labs.schedules import set_dates
@@ -94,6 +95,7 @@ def set_up():
     section = room.course.sections.create(name="A")
     rows = {
         "section": section,
+        "platform": Platform.objects.create(name="An LMS"),
         "coursetable": uploads.add(
             actor=None, course=room.course, name="own", table=table_from(b"a,b\n1,2"), now=timezone.now()
         ),

@@ -22,6 +22,8 @@ from tests.programs import free_port
         ("BASERATE_DATA_DIR", "/dev/null/data"),
         ("DATABASE_URL", "postgresql://baserate:hunter2@127.0.0.1:{port}/baserate"),
         ("DATABASE_URL", "postgresql://127.0.0.1"),
+        ("BASERATE_NOTEBOOK_URL", "https://notebooks.example.org"),
+        ("BASERATE_NOTEBOOK_URL", "notebooks"),
         ("REDIS_URL", "redis://:hunter2@127.0.0.1:six/0"),
     ],
 )

@@ -7,8 +7,8 @@ import { refresh } from "./page.js";
 import { edit, sendAll } from "./saving.js";
 import { randomId, state } from "./state.js";
 
-/** The sections whose request has not been answered yet. */
-export const underWay = new Set();
+/** By section, the request that has not been answered yet. @type {Map<HTMLElement, Promise<string | undefined>>} */
+export const underWay = new Map();
 
 /** @param {HTMLFormElement} form */
 export function run(form) {
@@ -49,34 +49,39 @@ export function download(button) {
   });
 }
 
-/** @param {HTMLButtonElement} button */
-export function handIn(button) {
-  act(button, async () => {
+/** @param {HTMLButtonElement} button @returns {Promise<string | undefined>} Why it failed, if it did. */
+export function handIn(button, { onlyIfChanged = false } = {}) {
+  return act(button, async () => {
     if (changes.length && state.open) return "An answer is not saved, so nothing was handed in. Settle it first.";
-    const headers = { "Idempotency-Key": randomId() };
-    return (await untilAnswered("POST", "submissions/", { base_revision: state.revision }, { headers })).body.detail;
+    const headers = onlyIfChanged ? {} : { "Idempotency-Key": randomId() };
+    const { status, body } = await untilAnswered("POST", "submissions/", { base_revision: state.revision }, { headers });
+    if (status === 423) Object.assign(state, { open: false, closed_reason: body.detail });
+    state.submitted_at = body.submitted_at ?? state.submitted_at;
+    return body.detail;
   });
 }
 
 /** @param {() => Promise<string | undefined>} send Gives the message to show, if any. */
 function act(button, send) {
   const section = button.closest("section");
-  if (underWay.has(section)) return;
-  underWay.add(section);
+  if (underWay.has(section)) return underWay.get(section);
   // A disabled button would lose the keyboard's focus.
   button.ariaDisabled = "true";
   say(section);
   say(document.getElementById("hand-in"));
   showStatus();
-  inTurn(async () => {
+  const done = inTurn(async () => {
     try {
       await sendAll();
       const message = await send();
       await refresh();
       say(section, message);
+      return message;
     } finally {
       underWay.delete(section);
       button.ariaDisabled = null;
     }
   });
+  underWay.set(section, done);
+  return done;
 }

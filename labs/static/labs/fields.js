@@ -2,6 +2,8 @@
 import { Bench } from "./bench.js";
 import { card } from "./card.js";
 import { Controls } from "./controls.js";
+import { Notebook } from "./notebook.js";
+import { storable } from "./state.js";
 
 /**
  * @typedef {object} Field
@@ -12,8 +14,7 @@ import { Controls } from "./controls.js";
  * @property {(value: any) => string} describe A value in the student's words.
  */
 
-// A paste can bring characters that no database takes as text.
-const textOf = input => input.value.replace(/[\0\p{Surrogate}]/gu, "\ufffd");
+const textOf = input => storable(input.value);
 
 /** @param {HTMLElement} form @returns {Field} */
 function options(form) {
@@ -85,6 +86,7 @@ const KINDS = {
   text: typed,
   explore: form => new Bench(form),
   simulate: form => new Controls(form),
+  notebook: form => new Notebook(form),
   sealed: form => new Controls(form),
 };
 const fields = new WeakMap();

@@ -51,6 +51,7 @@ setInterval(() => {
   if (Date.now() - heard.news > (canWait ? SLOW_PULSE : PULSE) && !document.hidden) checkPulse();
 }, 500);
 addEventListener("republished", refreshSoon);
+addEventListener("hand-in", ({ detail: answer }) => answer(handIn(document.getElementById("submit"), { onlyIfChanged: true })));
 addEventListener("online", retryNow);
 addEventListener("focus", checkPulse);
 document.addEventListener("visibilitychange", () => (document.hidden ? flush() : checkPulse()));

@@ -9,6 +9,8 @@ import { randomId, same, state } from "./state.js";
  * @property {number} base The revision that the student saw when they began to change it.
  * @property {any[]} sent Its earlier values that were sent with no answer, and so may have been saved.
  * @property {number} at
+ * @property {object} [from] For an answer whose parts merge, the saved answer that it was made from.
+ * @property {boolean} [clashes] Whether it changes a part that the student had not seen.
  * @property {{saved: any, revision: number}} [conflict]
  * @property {string} [refusal]
  */
@@ -29,14 +31,17 @@ export const changes = withStorage(store => Object.keys(store).filter(key => key
 /** The change that a block's field is showing. */
 export const latestFor = block => changes.findLast(change => change.block === block);
 
-export function put(block, value) {
-  const shown = latestFor(block);
-  const change = shown ?? { block, base: state.revision, sent: [] };
+export function put(block, value, more = {}) {
+  if (!latestFor(block)) changes.push({ block, base: state.revision, sent: [], ...more });
+  rewrite(latestFor(block), value);
+}
+
+/** Give a change another value, which makes it this tab's. @param {Change} change */
+export function rewrite(change, value) {
   const before = { ...change };
-  Object.assign(change, { key: `${CHANGES}${TAB}:${block}`, value, at: Date.now(), refusal: undefined });
-  if (!shown) changes.push(change);
+  Object.assign(change, { key: `${CHANGES}${TAB}:${change.block}`, value, at: Date.now(), refusal: undefined });
   store(change);
-  if (shown && before.key !== change.key) erase(before);
+  if (before.key && before.key !== change.key) erase(before);
 }
 
 /** @param {Change} change */

@@ -1,4 +1,5 @@
 // Sends the outbox to the server, and takes in what other tabs and devices have saved.
+import { merged } from "./merging.js";
 import { inTurn, request, untilAnswered } from "./network.js";
 import * as outbox from "./outbox.js";
 import { same, state } from "./state.js";
@@ -15,13 +16,21 @@ let waitingSince = 0;
 /** What a block's field should show. */
 export const answerFor = block => (outbox.latestFor(block) ?? { value: state.answers[block] }).value ?? null;
 
-export function edit(block, value) {
+export function edit(block, value, more) {
   if (!outbox.latestFor(block) && same(value, state.answers[block])) return;
-  outbox.put(block, value);
+  outbox.put(block, value, more);
   waitingSince ||= Date.now();
   clearTimeout(timer);
   timer = setTimeout(flush, Math.min(QUIET, waitingSince + LONGEST_WAIT - Date.now()));
   announce("change");
+}
+
+/** For an object whose parts merge with those saved elsewhere. */
+export function editParts(block, value, clashes) {
+  if (same(value, answerFor(block) ?? {})) return;
+  edit(block, value, { from: state.answers[block] ?? {} });
+  // From the first revision, the server answers with a conflict, and the student chooses.
+  if (clashes) outbox.store(Object.assign(outbox.latestFor(block), { clashes, base: 0 }));
 }
 
 export function flush() {
@@ -49,7 +58,7 @@ export function learn(revision, answers) {
 
 /** Save this change over the one that it conflicts with. */
 export function insist(change) {
-  rebase(change, change.conflict.revision);
+  rebase(change, change.conflict.revision, change.conflict.saved);
   announce("change");
   flush();
 }
@@ -80,7 +89,7 @@ function settle({ changes, body: sent }, { status, body }) {
   for (const change of changes) {
     const isCurrent = same(change.value, sent.answers[change.block]);
     if (status === 200 && isCurrent) outbox.remove(change);
-    else if (status === 200) rebase(change, body.revision);
+    else if (status === 200) rebase(change, body.revision, sent.answers[change.block]);
     else if (body.conflicts) meet(change, body);
     else if (status !== 423 && isCurrent && (body.block ?? change.block) === change.block) change.refusal = body.detail;
   }
@@ -97,12 +106,19 @@ function meet(change, { conflicts, revision }) {
   // Another tab has taken this change from the outbox and saved it.
   if (same(change.value, saved)) outbox.remove(change);
   // Our own earlier save got through, though its answer was lost.
-  else if (change.sent.some(value => same(value, saved))) rebase(change, revision);
+  else if (change.sent.some(value => same(value, saved))) rebase(change, revision, saved);
+  else if (change.from && mergesWith(change, saved ?? {})) rebase(change, revision, saved);
   else change.conflict = { saved, revision };
 }
 
-function rebase(change, base) {
-  Object.assign(change, { base, sent: [], conflict: undefined });
+function mergesWith(change, saved) {
+  const { value, clashes } = merged(change.from, change.value, saved);
+  outbox.rewrite(Object.assign(change, { from: saved, clashes: change.clashes || clashes }), value);
+  return !change.clashes;
+}
+
+function rebase(change, base, saved) {
+  Object.assign(change, { base, from: change.from && (saved ?? {}), clashes: undefined, sent: [], conflict: undefined });
   if (outbox.changes.includes(change)) outbox.store(change);
 }
 

@@ -5,17 +5,19 @@ from labs.authoring import samples
 from labs.blocks import BLOCKS
 from labs.format.check import checked
 from labs.format.parser import MAX_BYTES
+from labs.format.sources import Sources
 from labs.models import Attempt, Draft, HintLadder, Lab, LabVersion
+from labs.notebooks.exports import notebook_from
 from tests.admin.desk import Desk, text
 from tests.busy import everything_stored
 from tests.classroom import AtLab
-from tests.files import CHEAPEST_LINE, FIRST_LAB, lab_text
+from tests.files import CHEAPEST_LINE, FIRST_LAB, lab_text, zipped
 from tests.labs.authoring.author import Author, upload
 
 SOURCE = FIRST_LAB.read_text()
 BROKEN = SOURCE.replace("tolerance:", "tolerence:")
 BROKEN_LINE = BROKEN.split("\n").index("tolerence: 0.005") + 1
-LABELS = [label for group in samples.menu().values() for label in group]
+LABELS = [label for name, group in samples.menu().items() for label in group if name != "For a notebook"]
 
 
 def add(instructor, **given):
@@ -162,9 +164,14 @@ def test_a_long_check_is_left_to_publishing(author, monkeypatch):
 @pytest.mark.parametrize("line", [1, 9, 10_000])
 def test_every_sample_works_wherever_it_is_inserted_and_however_often(author, line):
     source = SOURCE if line == 9 else samples.starter("Samples")
+    export = zipped({"index.html": ""})
     for label in LABELS * 2:
         source = author.do("insert", source=source, sample=label, line=line).json()["source"]
-    assert {block.kind for block in checked(source).blocks.values()} == {*BLOCKS, "prose"}
+    source = author.do("notebook", source=source, file=upload("My Lab.zip", export)).json()["source"]
+    for label in samples.menu()["For a notebook"]:
+        source = author.do("insert", source=source, sample=label, line=10_000).json()["source"]
+    lab = checked(source, Sources(attachments={"my-lab.zip": notebook_from(export)}))
+    assert {block.kind for block in lab.blocks.values()} == {*BLOCKS, "prose"}
 
 
 @pytest.mark.parametrize("label", LABELS)

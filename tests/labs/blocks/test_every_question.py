@@ -68,7 +68,8 @@ def opened(name, which=0):
 
 def test_every_registered_question_type_has_an_example():
     kinds = {kind for kind, registered in BLOCKS.items() if issubclass(registered, Question)}
-    assert {kind for kind, *_ in EXAMPLES.values()} == kinds
+    # Those two have no runs, and are in test_notebooks.py.
+    assert {kind for kind, *_ in EXAMPLES.values()} | {"notebook", "answer"} == kinds
 
 
 @each_example

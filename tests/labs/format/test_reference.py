@@ -11,14 +11,16 @@ from labs.format.check import checked
 from labs.format.document import FrontMatter
 from labs.format.parser import LANGUAGES
 from labs.format.schema import Schema
+from labs.format.sources import Sources
 from labs.formulas.functions import FUNCTIONS
 from labs.formulas.values import SWEEP_FIELDS
+from labs.notebooks.exports import notebook_from
 from labs.numbers import readings
 from labs.scoring import score
 from labs.views import VIEWS
 from labs.work import Work
 from tests.classroom import AtLab
-from tests.files import ROOT
+from tests.files import ROOT, zipped
 from tests.labs.format.authoring import play
 
 PAGE = (ROOT / "docs/labs.md").read_text()
@@ -28,7 +30,8 @@ IN_CODE = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", EXAMPLE.sub
 
 @pytest.fixture(scope="module")
 def lab():
-    return checked("\n".join(EXAMPLE.findall(PAGE)))
+    export = notebook_from(zipped({"index.html": ""}))
+    return checked("\n".join(EXAMPLE.findall(PAGE)), Sources(attachments={"alarms.zip": export}))
 
 
 def schemas(base):

@@ -58,11 +58,13 @@ preview.addEventListener("looked", ({ detail }) => {
 });
 
 byId("insert").onclick = () => rewrite({ do: "insert", source: read(), sample: byId("sample").value, line: cursorLine() });
-byId("open").onclick = () => byId("lab-file").click();
-byId("lab-file").onchange = async ({ target }) => {
-  if (target.files[0]) await rewrite({ do: "open", file: target.files[0] });
-  target.value = "";
-};
+for (const [button, input, action] of [["open", "lab-file", "open"], ["add-notebook", "notebook-file", "notebook"]]) {
+  byId(button).onclick = () => byId(input).click();
+  byId(input).onchange = async ({ target }) => {
+    if (target.files[0]) await rewrite({ do: action, file: target.files[0], source: read() });
+    target.value = "";
+  };
+}
 byId("download").onclick = ({ target }) => make("a", "", { href: URL.createObjectURL(new Blob([read()])), download: target.dataset.name }).click();
 
 byId("add-image").onclick = () => byId("image").showModal();
