@@ -12,7 +12,7 @@ from courseware import audit
 from courseware.batches import batches
 from courseware.models import Role, User
 from courseware.roles import require_role
-from grading import grades, results
+from grading import grades, release, results
 from grading.models import Grade, Result
 from labs import attempts
 from labs.models import Attempt, Lab, LabVersion
@@ -62,7 +62,9 @@ def apply(*, progress: Progress, actor: int, version: int, only_raises: bool) ->
                 grade.actor = user
             Grade.objects.bulk_create(new)
             results.refresh(lab, batch)
-            changed += len({grade.submission.attempt_id for grade in new})
+            regraded = {grade.submission.attempt_id for grade in new}
+            release.follow_regrade([attempt for attempt in batch if attempt.pk in regraded], timezone.now())
+            changed += len(regraded)
     return {"changed": changed}
 
 

@@ -10,10 +10,12 @@ from courseware import audit
 from courseware.batches import batches
 from courseware.refusals import Forbidden
 from courseware.roles import STAFF, Actor, require_role, sections_limiting
-from grading.models import Submission
+from grading.models import Grade
 from grading.submissions import keys_within_reach
 from labs.attempts import hold_class, hold_lab, works_of
-from labs.models import Attempt, Lab
+from labs.models import Attempt, Lab, LabVersion
+from labs.replaying import replayed
+from labs.versions import document_of
 
 
 @transaction.atomic
@@ -44,13 +46,32 @@ def withhold_scores(*, actor: Actor, lab: Lab, now: datetime) -> None:
 
 def show_keys(closed: Sequence[Attempt], now: datetime) -> None:
     """Note which keys these held attempts can now see, which makes those answers final."""
-    submitted = set(Submission.objects.filter(attempt__in=closed).values_list("attempt_id", flat=True))
-    closed = [attempt for attempt in closed if attempt.pk in submitted]
-    works, by_keys = works_of(closed), defaultdict(list)
-    for attempt in closed:
-        by_keys[tuple(sorted({*attempt.keys_shown, *keys_within_reach(works[attempt.pk])}))].append(attempt.pk)
-    for keys, ids in by_keys.items():
-        Attempt.objects.filter(pk__in=ids).update(keys_shown=list(keys), released_at=now)
+    by_keys = defaultdict(list)
+    for id, keys in _keys_of(closed).items():
+        by_keys[tuple(sorted(keys))].append(id)
+    for shown, ids in by_keys.items():
+        Attempt.objects.filter(pk__in=ids).update(keys_shown=list(shown), released_at=now)
+
+
+def follow_regrade(regraded: Sequence[Attempt], now: datetime) -> None:
+    """A regrade can bring keys that the student's own version lacks. No score shows while they could use it."""
+    show_keys([attempt for attempt in regraded if attempt.is_released and attempt.closed_at], now)
+    keys = _keys_of(reopened := [attempt for attempt in regraded if attempt.is_released and not attempt.closed_at])
+    Attempt.objects.filter(pk__in=[a.pk for a in reopened if keys[a.pk] != set(a.keys_shown)]).update(released_at=None)
+
+
+def _keys_of(attempts: Sequence[Attempt]) -> dict[int, set[str]]:
+    """For each attempt that was handed in: those shown so far, and those within reach in any version that scored it."""
+    events = Grade.objects.filter(submission__attempt__in=attempts).order_by()
+    scored_by = set(events.values_list("submission__attempt", "version"))
+    handed_in = {id for id, _ in scored_by}
+    own = {attempt.pk: attempt for attempt in attempts if attempt.pk in handed_in}
+    later = {(id, version) for id, version in scored_by if version != own[id].version_id}
+    works, versions = works_of(list(own.values())), LabVersion.objects.defer("source").in_bulk({v for _, v in later})
+    keys = {id: {*attempt.keys_shown, *keys_within_reach(works[id])} for id, attempt in own.items()}
+    for id, version in later:
+        keys[id].update(keys_within_reach(replayed(works[id], document_of(versions[version]))))
+    return keys
 
 
 def _require_whole_class(actor: Actor, lab: Lab) -> None:

@@ -48,7 +48,8 @@ def submit(*, actor: User, address: Address, key: str = "", base_revision: int |
         _require_answers(attempt, work)
         grade = freeze(attempt, work, latest, key=key, now=now)
         store(attempt.lab, [grade])
-        if attempt.is_released and not set(keys_within_reach(work)) <= set(attempt.keys_shown):
+        scored = (work, grades.as_graded(work, grade)) if attempt.is_released else ()
+        if any(id not in attempt.keys_shown for one in scored for id in keys_within_reach(one)):
             # The student has got further since the release. A score now would give those keys away.
             attempt.released_at = None
             attempt.save(update_fields=["released_at"])

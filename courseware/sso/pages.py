@@ -32,7 +32,7 @@ class Adapter(DefaultSocialAccountAdapter):
         if connecting:
             messages.success(request, f"You can now sign in with {settings.SSO['name']}.")
         elif held:
-            advice = "Sign out, sign in to it with its password, and connect this sign-in from Your courses."
+            advice = "Sign in to that one, give it a password if it has none, and choose Connect under Your courses."
             messages.warning(request, f"Your seat in {held[0].course} belongs to another account. {advice}")
         elif not (identity.email or identity.login or user.seats.exists()):
             messages.warning(request, "Your address is not verified, so it claims no seat. Use your invitation link.")

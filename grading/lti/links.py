@@ -7,12 +7,12 @@ from django.core import signing
 from django.db import transaction
 
 from courseware import audit
-from courseware.models import Course, Role, User
+from courseware.models import Course, Enrollment, Role, User
 from courseware.refusals import Conflict, Forbidden, Invalid
 from courseware.roles import require_role
 from grading.lti import launches
 from grading.lti.messages import SCOPE, Launch
-from grading.lti.models import Column, Link, Passback
+from grading.lti.models import Column, Link, Member, Passback
 from labs.models import Lab
 from labs.versions import take_turn
 
@@ -58,6 +58,21 @@ def remove_link(*, actor: User, link: Link, now: datetime) -> None:
     take_turn(link.course)
     audit.record(actor, "unlinked LMS course", link, course=link.course, at=now)
     link.delete()
+
+
+@transaction.atomic
+def rematch(*, actor: User, member: Member, seat: Enrollment | None, now: datetime) -> None:
+    """Put a platform's user on another seat or, with none, have them matched afresh. It opens no account to them."""
+    require_role(actor, course := member.link.course, Role.INSTRUCTOR)
+    take_turn(course)
+    audit.record(actor, "changed LMS match", member.seat, course=course, at=now, to_seat=seat and seat.pk)
+    if not seat:
+        member.delete()
+    elif member.link.members.filter(seat=seat).exists():
+        raise Conflict(f"{seat} is matched to someone in that LMS course already. Undo that match first.")
+    else:
+        Member.objects.filter(pk=member.pk).update(seat=seat)
+        member.cells.update(state=Passback.State.WAITING, next_try=now)
 
 
 def note_services(link: Link, launch: Launch) -> None:

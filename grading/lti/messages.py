@@ -12,6 +12,7 @@ LTI, DEEP = f"{SPEC}lti/claim/", f"{SPEC}lti-dl/claim/"
 GRADES, ROSTER = f"{SPEC}lti-ags/claim/endpoint", f"{SPEC}lti-nrps/claim/namesroleservice"
 SCOPE = f"{SPEC}lti-ags/scope/"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 # In this order, since Canvas calls a teaching assistant an instructor too. A role at the institution gives nothing.
 ROLES = {"/Instructor#TeachingAssistant": Role.TA, "#Instructor": Role.INSTRUCTOR, "#Learner": Role.STUDENT}
 
@@ -52,7 +53,7 @@ class Person(Message):
     @property
     def role(self) -> Role | None:
         named = (role for end, role in ROLES.items() if {MEMBERSHIP + end, end.partition("#")[2]} & set(self.roles))
-        return next(named, None) if self.status in ("", "Active") else None
+        return next(named, None) if self.status in ("", "Active") and TEST_USER not in self.roles else None
 
     @property
     def full_name(self) -> str:

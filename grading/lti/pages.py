@@ -22,7 +22,7 @@ from courseware.models import Role
 from courseware.refusals import Forbidden, Invalid, Refusal
 from courseware.roles import STAFF, signed_in
 from grading.lti import entering, keys, launches, links, picking
-from grading.lti.messages import Launch, one_line
+from grading.lti.messages import TEST_USER, Launch, one_line
 from grading.lti.models import Link
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -75,6 +75,8 @@ def launch(request: HttpRequest) -> HttpResponse:
     # Picking signs nobody in, and has to work in a frame that is given no cookies.
     if not found.is_picking and _cookie(nonce) not in request.COOKIES:
         raise Forbidden(f"This launch began in another browser, or this one blocks cookies. {launches.AGAIN}")
+    if TEST_USER in found.roles:
+        raise Forbidden("A test student would enter the gradebook. Open the lab as yourself, which is a trial.")
     if not found.role or (found.is_picking and found.role not in STAFF):
         raise Forbidden(f"Only the course’s {'staff' if found.is_picking else 'students and staff'} can open this.")
     if link := links.link_of(found):

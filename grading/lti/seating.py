@@ -54,8 +54,10 @@ class Seating:
         )
         if is_new:
             Passback.objects.bulk_create(Passback(column=one, member=member) for one in self.link.columns.all())
-        if member.role != role or (member.has_left and seat.dropped):
-            seat.role, seat.dropped = role if member.role != role else seat.role, seat.dropped and not member.has_left
+        # Dropped by a sync, of this link or of the one for their earlier section.
+        is_back = seat.dropped and (member.has_left or (is_new and seat.lms_members.filter(has_left=True).exists()))
+        if member.role != role or is_back:
+            seat.role, seat.dropped = role if member.role != role else seat.role, seat.dropped and not is_back
             save_seat(actor=None, seat=seat, now=self.now)
         if (member.role, member.has_left, member.seat_id) != (role, False, seat.pk):
             member.role, member.has_left, member.seat = role, False, seat

@@ -18,7 +18,7 @@ from grading.lti import links
 from grading.lti.client import Client, Refused
 from grading.lti.launches import active_platform
 from grading.lti.messages import SPEC, LineItem, Person
-from grading.lti.models import Link, Member
+from grading.lti.models import Link, Member, Passback
 from grading.lti.seating import Seating, keys_of
 from labs.versions import take_turn
 
@@ -51,8 +51,11 @@ def sync(*, progress: Progress, actor: int, link: int, drops: bool) -> dict[str,
     for item in columns:
         if item.url and (lab := found.course.labs.filter(slug=item.lab).first()):
             links.note_column(found, lab, item.url)
-    students = found.members.filter(seat__role=Role.STUDENT, seat__dropped=False).select_related("seat")
-    missing = [member for member in students if member.subject not in people]
+    if columns:
+        # The column of an assignment that was deleted there refuses every grade.
+        found.columns.filter(cells__state=Passback.State.REFUSED).exclude(url__in=[c.url for c in columns]).delete()
+    seated = found.members.filter(seat__dropped=False).exclude(seat__role=Role.INSTRUCTOR).select_related("seat")
+    missing = [member for member in seated if member.subject not in people]
     with transaction.atomic():
         for member in missing if drops else ():
             _drop(user, member)

@@ -38,11 +38,12 @@ def lab_page(request: HttpRequest, course: str, lab: str) -> HttpResponse:
 
 
 def draw(request: HttpRequest, standing: Standing, state: dict[str, Any], **more: Any) -> HttpResponse:
-    context, notebook = _context(standing), origins.address_for(request, standing.attempt, standing.work)
-    context["state"] |= {"notebook": notebook, **state}
+    context, origin = _context(standing), origins.origin_for(request, standing.attempt)
+    context["state"] |= {"notebook": origins.address_at(origin, standing.attempt, standing.work), **state}
     response = render(request, "grading/lab.html", context | more)
-    if notebook:
-        allow(response, "frame-src", notebook)
+    # With or without a notebook, since a gate or a new version can bring one into a page that is open.
+    if origin:
+        allow(response, "frame-src", origin)
     return response
 
 

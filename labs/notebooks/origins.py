@@ -17,19 +17,21 @@ LOOPBACK = ("localhost", "127.0.0.1")
 ON_LOCALHOST = "*.localhost"
 
 
-def address_for(request: HttpRequest, attempt: Attempt, work: Work) -> str:
-    """Empty where the student has reached no notebook, or the site has no second host name."""
-    notebook = work.lab.blocks.get(NOTEBOOK)
-    if not isinstance(notebook, Notebook) or not work.can_see(notebook):
-        return ""
+def origin_for(request: HttpRequest, attempt: Attempt) -> str:
+    """Empty where the site has no second host name."""
     site = settings.PUBLIC_ADDRESS or urlsplit(f"http://{request.get_host()}")
     if settings.NOTEBOOK_ADDRESS:
-        origin = f"{settings.NOTEBOOK_ADDRESS.scheme}://{settings.NOTEBOOK_ADDRESS.netloc}"
-    elif site.hostname in LOOPBACK:
-        origin = f"{site.scheme}://{ON_LOCALHOST}{f':{site.port}' if site.port else ''}"
-    else:
+        return _own(f"{settings.NOTEBOOK_ADDRESS.scheme}://{settings.NOTEBOOK_ADDRESS.netloc}", attempt)
+    port = f":{site.port}" if site.port else ""
+    return _own(f"{site.scheme}://{ON_LOCALHOST}{port}", attempt) if site.hostname in LOOPBACK else ""
+
+
+def address_at(origin: str, attempt: Attempt, work: Work) -> str:
+    """Empty where the student has reached no notebook."""
+    notebook = work.lab.blocks.get(NOTEBOOK)
+    if not origin or not isinstance(notebook, Notebook) or not work.can_see(notebook):
         return ""
-    return f"{_own(origin, attempt)}/{_signer().sign(f'{attempt.key}_{notebook.stamp}')}/"
+    return f"{origin}/{_signer().sign(f'{attempt.key}_{notebook.stamp}')}/"
 
 
 def is_notebook_host(host: str) -> bool:

@@ -185,3 +185,22 @@ def test_a_notebook_reaches_nothing_of_the_site(browsing, site, lab_file):
     assert notebook.ask("erase")["ok"] is False
     assert any("Content Security Policy" in fault for fault in browsing.faults)
     browsing.faults.clear()
+
+
+def test_a_notebook_starts_as_its_gate_opens_and_what_is_typed_during_a_lock_is_saved_after_it(
+    browsing, site, lab_file, tmp_path
+):
+    (tmp_path / "alarms.zip").write_bytes(lab_file.with_suffix(".zip").read_bytes())
+    gate = "```text\nid: first\nprompt: Well?\n```\n\n```gate\nneeds: [first]\n```\n\n```notebook"
+    (tmp_path / "alarms.md").write_text(lab_file.read_text().replace("```notebook", gate))
+    notebook = opened(browsing, site, course := site.course(tmp_path / "alarms.md"))
+    notebook.tab.page.get_by_label("Well?").fill("Yes.")
+    notebook.tab.press("Record this answer")
+    assert notebook.ask("load")["ok"]
+
+    instructor = site.api(site.enroll(course, "instructor"), course, "alarms")
+    instructor.put("lock/"), notebook.tab.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(notebook.tab.notice).to_contain_text("not change it")
+    notebook.save(STATE)
+    instructor.delete("lock/"), notebook.tab.page.evaluate("dispatchEvent(new Event('focus'))")
+    notebook.expect_stored(STATE)

@@ -2,6 +2,7 @@ import gzip
 import json
 import re
 import zipfile
+from functools import partial
 from urllib.parse import urlsplit
 
 import pytest
@@ -216,3 +217,16 @@ def test_a_notebook_travels_in_a_courses_archive(room, lab):
         actor=None, course=course, bundle=bundle, days=0, progress=lambda share: None, now=timezone.now()
     )
     assert Course.objects.get(slug="next").labs.get().version.attachments == lab.version.attachments
+
+
+@pytest.mark.parametrize("steps", ["regrade release reopen", "release regrade reopen", "release reopen regrade"])
+def test_a_key_that_a_regrade_brings_cannot_be_found_by_trying(room, steps):
+    lab = published(room, NOTEBOOK)
+    student, instructor = AtLab(room.seat("ada"), lab), AtLab(room.seat("grace", Role.INSTRUCTOR), lab)
+    student.save(notebook={"quiz": {"1": "a"}}), instructor.lock()
+    keys = {"version": published(room, NOTEBOOK + answer()).version_id, "actor": instructor.seat.user_id}
+    regrade = partial(regrading.apply, progress=lambda share: None, only_raises=False, **keys)
+    for step in steps.split():
+        {"regrade": regrade, "release": instructor.release, "reopen": instructor.unlock}[step]()
+    is_saved = student.save(notebook={"quiz": {"1": "SECRET"}}).status_code == 200
+    assert (is_saved, student.submit().json()["score"]) == ((True, None) if steps.endswith("regrade") else (False, 0))

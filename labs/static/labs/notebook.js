@@ -29,7 +29,7 @@ export class Notebook {
 
   start() {
     const tag = randomId();
-    this.seen = null;
+    this.seen = this.heldBack = null;
     this.stale.hidden = true;
     // The notebook asks at once and only once, so the bridge must be listening first.
     this.bridge.onload = () => this.page.contentWindow.location.replace(`${state.notebook}?rl=${tag}`);
@@ -51,7 +51,10 @@ export class Notebook {
   }
 
   save(sent) {
-    if (!this.isEditable || !isState(sent)) return;
+    if (!isState(sent)) return;
+    // The notebook hears of a lock only as it loads, so what is typed meanwhile is saved if the lab reopens.
+    this.heldBack = this.isEditable ? null : sent;
+    if (this.heldBack) return;
     const { value, clashes } = merged(this.seen ?? {}, sent, this.read());
     this.seen = sent;
     editParts(ID, value, clashes);
@@ -79,6 +82,7 @@ export class Notebook {
 
   allow(isEditable) {
     this.isEditable = isEditable;
+    if (isEditable && this.heldBack) queueMicrotask(() => this.save(this.heldBack));
   }
 
   /** For a conflict: only the lines in which the two differ. */

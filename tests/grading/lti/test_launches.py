@@ -53,6 +53,11 @@ def test_someone_with_no_role_in_the_course_is_turned_away(lms, roles):
     assert_refused(lms.open("bo"), "students and staff")
 
 
+def test_canvass_test_student_gets_no_seat(lms):
+    lms.enrol("test", [*LEARNER, "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"])
+    assert_refused(lms.open("test"), "test student")
+
+
 def test_a_seat_follows_a_change_of_role_but_keeps_one_that_was_made_here(lms):
     lms.enrol("bo", TEACHER), lms.open("bo"), lms.enrol("bo", LEARNER), lms.open("bo")
     assert lms.seat_of("bo").role == "student"

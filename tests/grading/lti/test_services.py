@@ -186,3 +186,32 @@ def test_a_grade_whose_sender_died_is_sent_when_its_lease_ends(lms, lab, monkeyp
         with pytest.raises(SystemExit):
             send()
     assert (send(), send(skip_waits=True), lms.grade_of("ada")) == (["Waiting"], ["Sent"], 2)
+
+
+def test_a_student_who_changes_section_comes_back_and_an_assistant_who_left_is_dropped(lms, room, instructor):
+    lms.enrol("tom", ASSISTANT), lms.open("ada"), sync(lms, instructor)
+    people, lms.people, ada, tom = lms.people, {}, lms.seat_of("ada"), lms.seat_of("tom")
+    sync(lms, instructor, drops=True)
+    assert set(room.course.seats.filter(dropped=True)) == {ada, tom}
+    second = {"deployment": "1:a", "context": "section-2", "members_url": f"{lms.url}/Members"}
+    lms.people, lms.link = {"ada": people["ada"]}, room.course.lms_links.create(platform=lms.platform, **second)
+    sync(lms, instructor)
+    assert (lms.seat_of("ada"), room.course.seats.get(dropped=True)) == (ada, tom)
+
+
+def test_a_sync_forgets_the_column_of_a_deleted_assignment(lms, lab, instructor):
+    hands_in(lms, lab)
+    lms.outages, lms.links = [(404, "")], {"again": {"lineItem": {"resourceId": lab.slug}}}
+    send(), sync(lms, instructor)
+    assert (send(), lms.scores[0]["lab"]) == (["Sent"], "again")
+
+
+def test_an_instructor_moves_a_match_and_the_grade_follows_but_the_account_does_not(lms, room, lab, instructor, ta):
+    joined = AtLab(room.seat("joined"), lab)
+    joined.save(q="a"), joined.submit(), lms.open("ada")
+    asked = {"rematch": "", "member": lms.link.members.get().pk, "seat": joined.seat.pk}
+    assert b"Change the match" in instructor.client.get(f"{PAGE}?matches").content
+    assert [one.client.post(PAGE, asked).status_code for one in (ta, instructor, instructor)] == [403, 302, 409]
+    assert (send(), lms.grade_of("ada"), lms.open("ada")["Location"]) == (["Sent"], 2, "/lti/connect/")
+    instructor.client.post(PAGE, asked | {"seat": ""})
+    assert not lms.link.members.exists()
