@@ -30,5 +30,8 @@ def test_behind_a_tls_proxy_sign_in_works_under_the_public_name_alone(tmp_path):
         public, other = sign_in("labs.example.edu"), sign_in("other.example.edu")
     finally:
         site.kill()
-    assert {cookie.name: cookie.secure for cookie in public.cookies.jar} == {"csrftoken": True, "sessionid": True}
+    assert {cookie.name: cookie.secure for cookie in public.cookies.jar} == {
+        "csrftoken": True,
+        "__Host-sessionid": True,
+    }
     assert (other.status_code, "BASERATE_URL" in other.text) == (400, True)
